@@ -13,8 +13,8 @@ import mpmath
 import sympy
 
 import ltsym
+from ltsym.elaborate.reading import parse
 from ltsym.syntax.bridge import to_sympy
-from ltsym.syntax.parse import parse
 
 MAIN_JOB = "invert vc --at d=10 --at delta=0.05 --at eps=0.1"
 SHAPES = Path(__file__).parents[1] / "tests/derive/inversion/shapes.toml"

@@ -8,7 +8,7 @@ from collections import Counter
 from random import Random
 
 import ltsym
-from ltsym.search.operators.models import cases
+from ltsym.models.finite_models import cases
 
 GIVEN = ["z, w ~ D^n", "sigma signs(n)", "F finite class", "X, Y random", "t > 0"]
 LEAVES = ["X", "Y", "t", "1", "f(z[i])", "f(w[i])", "sigma[i]", "sigma[i]*f(z[i])", "X*Y", "f(z[1])"]

@@ -7,13 +7,13 @@ from typing import Any
 from ltsym.api.inputs import read_variable
 from ltsym.api.problems import read_problem, seconds
 from ltsym.derive.bounds import warn_if_frozen
+from ltsym.derive.comparison import Comparison, compare_bounds
+from ltsym.derive.fixed_points import FixedPoint, find_fixed_point
 from ltsym.derive.numbers import decide
-from ltsym.derive.orders.comparison import Comparison, compare_bounds
-from ltsym.derive.orders.fixed_points import FixedPoint, find_fixed_point
 from ltsym.derive.orders.leading import Limit
 from ltsym.derive.orders.order import Order, decide_order
 from ltsym.derive.orders.rates import Rate, find_rate
-from ltsym.syntax.formula import listed, read_number
+from ltsym.elaborate.reading import listed, read_number
 from ltsym.terms.build import ONE, gt
 from ltsym.terms.definedness import literal
 from ltsym.terms.errors import InputError

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ltsym.api.inputs import Caller, read_variable
+from ltsym.elaborate.reading import read_number
 from ltsym.render.exposition import Block
 from ltsym.render.notation import one_spelling
 from ltsym.render.result import Result
-from ltsym.syntax.formula import read_number
 from ltsym.syntax.names import GREEK, canonical
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.errors import InputError

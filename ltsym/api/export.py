@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from ltsym.elaborate.reading import read
 from ltsym.render.notation import in_latex
 from ltsym.render.result import Result
 from ltsym.settings import settings
-from ltsym.syntax.formula import read
 from ltsym.terms.errors import InputError
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
+from ltsym.elaborate.reading import is_sympy, listed, read, read_given, read_number
 from ltsym.render.notation import synonyms
-from ltsym.syntax.formula import is_sympy, listed, read, read_given, read_number
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute

@@ -9,8 +9,8 @@ from ltsym.api.inputs import Caller, read_at, read_variable
 from ltsym.derive import evaluation
 from ltsym.derive.bounds import Bound
 from ltsym.derive.inversion import result
+from ltsym.elaborate.reading import read, read_number
 from ltsym.render.notation import synonyms
-from ltsym.syntax.formula import read, read_number
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError, TooLarge
 from ltsym.terms.substitution import substitute

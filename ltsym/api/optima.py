@@ -13,10 +13,9 @@ from ltsym.derive.optima.families import FAMILIES, Family, family_named
 from ltsym.derive.optima.optimum import optimise
 from ltsym.derive.optima.result import Optimum
 from ltsym.derive.optima.tails import Tails, derive_tails
+from ltsym.elaborate.reading import parse, read_given, read_number
+from ltsym.models.floats import quietly
 from ltsym.render.markup import prose
-from ltsym.search.floats import quietly
-from ltsym.syntax.formula import read_given, read_number
-from ltsym.syntax.parse import parse
 from ltsym.terms.build import ge, gt, integer, lt
 from ltsym.terms.clock import time_limit
 from ltsym.terms.errors import InputError

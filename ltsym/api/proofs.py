@@ -3,13 +3,13 @@
 from difflib import get_close_matches
 from typing import Any
 
+from ltsym.derive.verdict import decide
 from ltsym.proof import hints, language
 from ltsym.proof.theorem import Theorem
 from ltsym.render.exposition import Words
-from ltsym.search.operators import has_operators
-from ltsym.search.verdict import decide
 from ltsym.terms.build import TRUE
 from ltsym.terms.errors import InputError
+from ltsym.terms.scalars import has_operators
 from ltsym.theorems import index, proofs
 from ltsym.theorems.wording import reference
 

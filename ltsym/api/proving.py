@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from ltsym.api.inputs import Caller
+from ltsym.derive.verdict import Verdict, decide, judged
+from ltsym.elaborate.reading import read_claim
 from ltsym.kernel.serial import loads
 from ltsym.search.operators.declarations import read_problem
-from ltsym.search.verdict import Verdict, decide, judged
-from ltsym.syntax.formula import read_claim
 from ltsym.syntax.lookalikes import misreading
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError

@@ -13,10 +13,10 @@ from ltsym.api.catalogue import catalogue, resolve_together
 from ltsym.api.inputs import read_at, read_variable
 from ltsym.derive.bounds import OutsideHypotheses, require_values, warn_if_frozen
 from ltsym.derive.numbers import MAX_DIGITS
+from ltsym.elaborate.reading import listed, read_given, read_number
 from ltsym.publish import plots, ranges, tables
 from ltsym.publish.cells import Series
 from ltsym.render.notation import synonyms
-from ltsym.syntax.formula import listed, read_given, read_number
 from ltsym.terms.build import ONE
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from ltsym.derive import numbers
+from ltsym.derive.verdict import Derivation, Verdict, judged
+from ltsym.derive.verdict_exposition import trust
+from ltsym.explain.proofs import proof_blocks
 from ltsym.kernel.replay import Certificate, Replayed
 from ltsym.render.exposition import Block, Line, Paragraph, Words, listing
 from ltsym.render.result import Result
-from ltsym.search.explain import proof_blocks
-from ltsym.search.reports import trust
-from ltsym.search.verdict import Derivation, Verdict, judged
 from ltsym.terms.build import MIRRORED, all_of, conjuncts
 from ltsym.terms.definedness import literal
 from ltsym.terms.sorts import NUMBER, function

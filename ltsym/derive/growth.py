@@ -9,12 +9,12 @@ from fractions import Fraction
 from functools import cmp_to_key, reduce
 from math import factorial, prod
 
+from ltsym.algebra.polynomials import grouped
+from ltsym.algebra.tidying import simplified
 from ltsym.kernel.context import Context
 from ltsym.kernel.poly import NOUGHT, UNIT, Atom, Monomial, Poly, Rational, is_zero, total
 from ltsym.kernel.signs import NEGATIVE, NIL, POSITIVE
-from ltsym.search.sampling import direction
-from ltsym.search.shapes import grouped
-from ltsym.search.tidy import simplified
+from ltsym.models.sampling import direction
 from ltsym.terms.build import INFINITY, PI, ZERO, E, exp, gt, log, sqrt
 from ltsym.terms.clock import tick
 from ltsym.terms.errors import TooLarge

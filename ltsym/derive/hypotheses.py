@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from ltsym.algebra.tidying import condition, context_of
 from ltsym.derive.tactics import Stuck, certified
 from ltsym.kernel.context import Context
-from ltsym.search.sampling import is_empty, plausible
-from ltsym.search.tidy import condition, context_of
+from ltsym.models.sampling import is_empty, plausible
 from ltsym.terms.build import conjuncts, gt
 from ltsym.terms.definedness import conditions
 from ltsym.terms.errors import InputError

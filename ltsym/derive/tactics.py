@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
+from ltsym.algebra.polynomials import core, grouped
 from ltsym.kernel import calculus
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Rejected, Step
@@ -11,7 +12,6 @@ from ltsym.kernel.replay import Certificate, obligation, replay, subgoals
 from ltsym.kernel.signs import NEGATIVE, NIL, NONZERO, POSITIVE
 from ltsym.search import prover
 from ltsym.search.engine import EVIDENT
-from ltsym.search.shapes import core, grouped
 from ltsym.terms.build import TRUE, ZERO, all_of, conjuncts, gap, ge, gt, implies
 from ltsym.terms.clock import remaining, tick
 from ltsym.terms.definedness import conditions

@@ -5,8 +5,9 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from ltsym.elaborate.reading import read_number
 from ltsym.kernel.goals import Goal, Step
-from ltsym.proof import telling, tuning
+from ltsym.proof import sentences, tuning
 from ltsym.proof.checking import StepError
 from ltsym.proof.frames import Frame
 from ltsym.render import exposition
@@ -15,7 +16,6 @@ from ltsym.render.result import Result
 from ltsym.search.operators.setting import Formula
 from ltsym.search.operators.steps import EVIDENT, Known, apply, evident, using
 from ltsym.search.operators.tactic import Search
-from ltsym.syntax.formula import read_number
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import ONE, REALS, add, eq, gap
 from ltsym.terms.errors import InputError
@@ -34,7 +34,7 @@ class Fact(Result):
         self.admitted = False
 
     def exposition(self) -> list[Block]:
-        return telling.sentence(self.written, checked=not self.admitted)
+        return sentences.sentence(self.written, checked=not self.admitted)
 
 
 class Chain(Fact):

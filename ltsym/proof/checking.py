@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
+from ltsym.derive.verdict import decide
+from ltsym.explain import operators
 from ltsym.kernel.goals import Goal, Step
+from ltsym.models import finite_models
 from ltsym.render.exposition import Block, Paragraph
 from ltsym.render.result import Result
-from ltsym.search.operators import describing, has_operators, models
 from ltsym.search.operators.lemmas import Hint
 from ltsym.search.operators.scalars import is_scalar_fact
 from ltsym.search.operators.tactic import Search
-from ltsym.search.verdict import decide
 from ltsym.syntax.text import to_text
 from ltsym.terms.definedness import conditions
 from ltsym.terms.errors import InputError
+from ltsym.terms.scalars import has_operators
 from ltsym.terms.tree import Term
 
 _GLANCE = 0.15  # the share of the time for a first search, and again for a counterexample
@@ -61,8 +63,8 @@ def _counterexample(claim: Term, assumed: Sequence[Term], timeout: float) -> str
         if all(h in scalar or not h.free & claim.free for h in assumed):
             verdict = decide(claim, scalar, timeout, rounds=1, mend=False)
             return "" if verdict.status != "refuted" else repr(_Message(verdict.exposition()[-1]))
-    certificate = models.refute(claim, assumed, timeout)
-    return repr(_Message(Paragraph(describing.failure(certificate)))) if certificate else ""
+    certificate = finite_models.refute(claim, assumed, timeout)
+    return repr(_Message(Paragraph(operators.failure(certificate)))) if certificate else ""
 
 
 def _open(goal: Goal, search: Search) -> list[Term]:

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
+from ltsym.elaborate.reading import listed, read_claim, read_number
 from ltsym.kernel.goals import Step
 from ltsym.kernel.replay import Certificate, obligation
-from ltsym.proof import hints, telling, tuning
+from ltsym.proof import hints, sentences, tuning
 from ltsym.proof.chains import Chain, Fact, Piece
 from ltsym.proof.checking import established
 from ltsym.proof.frames import Frame, Opening
@@ -22,7 +23,6 @@ from ltsym.search.operators.declarations import declare, is_declaration
 from ltsym.search.operators.lemmas import Lemma
 from ltsym.search.operators.setting import Formula, Setting
 from ltsym.search.operators.steps import EVIDENT, Known
-from ltsym.syntax.formula import listed, read_claim, read_number
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import ONE, REALS, TRUE, add, all_of, conjuncts, ge, member, negation
 from ltsym.terms.definedness import conditions, values_of
@@ -86,7 +86,7 @@ class Proof(Result):
     def say(self, words: Words) -> None:
         """Add words to the printed proof. Without a full stop they lead into the next line."""
         self._tell(Paragraph(words))
-        self._introduced = not telling.ends_sentence(words)
+        self._introduced = not sentences.ends_sentence(words)
 
     # Blocks
 
@@ -239,7 +239,7 @@ class Proof(Result):
         introduced, admitted = self._introduced, step.rule == "admit"
         fact.admitted = admitted
         reason = "" if introduced and not because or because == " " else reason
-        self._tell(*telling.sentence(formula.written, reason, not admitted, introduced))
+        self._tell(*sentences.sentence(formula.written, reason, not admitted, introduced))
         return fact
 
     def _shown_by(self, formula: Formula, step: Step) -> Fact:
@@ -252,7 +252,7 @@ class Proof(Result):
         words = [hints.key(item) for item in items if isinstance(item, str)]
         if hints.ADMIT in words:
             self._gaps += 1
-            return Step("admit"), telling.ADMITTED
+            return Step("admit"), sentences.ADMITTED
         theorems = [item for item in items if not (isinstance(item, str) and hints.key(item) in hints.RULES)]
         if strange := [item for item in theorems if not isinstance(item, str | Theorem | Use)]:
             raise InputError(f"by= takes rules and theorems, not a {type(strange[0]).__name__}")
@@ -287,7 +287,7 @@ class Proof(Result):
             self._frame = outer.inside([*(self._frame.openings if self._frame is not outer else []), *meant])
             shown.extend(written)
             if words:
-                self._tell(Paragraph(words if self._introduced else telling.capitalised(words)))
+                self._tell(Paragraph(words if self._introduced else sentences.capitalised(words)))
 
         try:
             yield enter
@@ -323,9 +323,9 @@ class Proof(Result):
 
     def _event(self, fact: Fact) -> tuple[Term, Term]:
         """An event and a lower bound on its probability, from such a bound or from one on its failure."""
-        if isinstance(fact, Fact) and (found := telling.likely(fact.written)):
+        if isinstance(fact, Fact) and (found := sentences.likely(fact.written)):
             return found
-        if isinstance(fact, Fact) and fact.written.op == "le" and (found := telling.likely(ge(*fact.written.args))):
+        if isinstance(fact, Fact) and fact.written.op == "le" and (found := sentences.likely(ge(*fact.written.args))):
             return negation(found[0]), 1 - found[1]
         shown = to_text(fact.written) if isinstance(fact, Fact) else repr(fact)
         raise InputError(f"on() takes facts of the form Pr[...] >= 1 - delta or Pr[...] <= delta, not {shown}")
@@ -351,7 +351,7 @@ class Proof(Result):
         granted = [
             h for h in self._given() if h.op == "regular" and not any(h in found.facts for found in self._declared)
         ]
-        return telling.setting_of(
+        return sentences.setting_of(
             [found.words for found in self._declared], [*[f.written for f in self._stated], *granted]
         )
 
@@ -371,4 +371,4 @@ class Proof(Result):
 
     @staticmethod
     def _blocks(parts: Sequence[Block | Piece]) -> list[Block]:
-        return telling.flowing([part.shown() if isinstance(part, Piece) else part for part in parts])
+        return sentences.flowing([part.shown() if isinstance(part, Piece) else part for part in parts])

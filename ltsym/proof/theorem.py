@@ -8,20 +8,21 @@ from functools import cached_property
 from typing import Any
 
 from ltsym.derive.bounds import Bound
+from ltsym.derive.verdict import Derivation, Verdict, judged
 from ltsym.kernel.replay import Certificate
-from ltsym.proof import telling
+from ltsym.proof import sentences
 from ltsym.render.exposition import Block, Items, Paragraph, Statement, Styled, listing
 from ltsym.render.result import Result
-from ltsym.search.operators.forms import has_operators, is_elementary, oriented
+from ltsym.search.operators.forms import oriented
 from ltsym.search.operators.lemmas import Lemma
 from ltsym.search.operators.scalars import is_scalar_fact
 from ltsym.search.operators.setting import Formula
-from ltsym.search.verdict import Derivation, Verdict, judged
 from ltsym.syntax.layout import call_of, summands
 from ltsym.syntax.names import split_name
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import add, conjuncts, is_comparison
 from ltsym.terms.errors import InputError
+from ltsym.terms.scalars import has_operators, is_elementary
 from ltsym.terms.substitution import fresh, substitute
 from ltsym.terms.tree import Term, var
 
@@ -74,13 +75,13 @@ class Theorem(Result):
 
     @property
     def confidence(self) -> Term | None:
-        found = telling.likely(self.conclusion.written)
+        found = sentences.likely(self.conclusion.written)
         return found and found[1]
 
     @cached_property
     def bound(self) -> Bound:
         """The terms of the larger side that speak of no particular hypothesis or sample. |H| in them is H."""
-        heart = oriented(telling.opened(self.conclusion.written)[1])
+        heart = oriented(sentences.opened(self.conclusion.written)[1])
         terms = summands([heart.args[1]]) if is_comparison(heart) else []
         terms = [t for t in terms if t.free <= self.conclusion.written.free]
         terms = [t for t in terms if len(terms) == 1 or is_elementary(t) or t.op == "card"]
@@ -110,7 +111,7 @@ class Theorem(Result):
 
     def exposition(self) -> list[Block]:
         then: list[Block] = [*self.setting, Paragraph("Then")] if self.setting else []
-        stated = telling.flowing([*then, *telling.sentence(self.conclusion.written, begun=bool(then))])
+        stated = sentences.flowing([*then, *sentences.sentence(self.conclusion.written, begun=bool(then))])
         judgement = self._verdict.judgement
         notes: list[Block] = [Paragraph(("This rests on ", listing(self.cites), ", cited."))] * bool(self.cites)
         notes += [Paragraph(("It is assumed that ", listing(self.assumes), "."))] * bool(self.assumes)

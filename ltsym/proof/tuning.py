@@ -3,19 +3,20 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
+from ltsym.algebra.polynomials import by_powers
+from ltsym.algebra.tidying import simplify
 from ltsym.derive.optima.optimum import optimise
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Step
-from ltsym.search.operators.forms import factors, has_operators, is_elementary, is_square
+from ltsym.search.operators.forms import factors, is_square
 from ltsym.search.operators.lemmas import Lemma
 from ltsym.search.operators.scalars import is_scalar_fact
 from ltsym.search.operators.steps import Prover, apply, evident
 from ltsym.search.operators.tactic import Search
-from ltsym.search.shapes import by_powers
-from ltsym.search.tidy import simplify
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import REALS, add, all_of, conjuncts, exp, forall, ge, gt, implies, le, log, mul, sqrt
 from ltsym.terms.errors import InputError
+from ltsym.terms.scalars import has_operators, is_elementary
 from ltsym.terms.substitution import alike, substitute
 from ltsym.terms.tree import Term, subterms, var, variables
 

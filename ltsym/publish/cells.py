@@ -9,9 +9,9 @@ from ltsym.derive import kl_inverse, numbers
 from ltsym.derive.bounds import OutsideHypotheses, Values, check_values
 from ltsym.derive.evaluation import evaluate
 from ltsym.derive.inversion.least import NeverReached, least
+from ltsym.elaborate.reading import read_number
 from ltsym.kernel.intervals import Interval, enclose, fraction, truth
 from ltsym.render.exposition import Styled, Words
-from ltsym.syntax.formula import read_number
 from ltsym.terms.build import all_of, eq, ge
 from ltsym.terms.clock import OutOfTime, tick, time_limit
 from ltsym.terms.errors import TooLarge

@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from ltsym.algebra.tidying import simplify
 from ltsym.derive.answer import letting
 from ltsym.derive.bounds import Bound
 from ltsym.derive.bounds import stated as stated_values
+from ltsym.derive.inversion.exposition import in_short
 from ltsym.derive.inversion.forms import Form
 from ltsym.derive.inversion.result import invert
-from ltsym.derive.inversion.telling import in_short
 from ltsym.derive.optima.optimum import optimise
+from ltsym.derive.orders.exposition import order_symbol
 from ltsym.derive.orders.rates import find_rate
-from ltsym.derive.orders.telling import order_symbol
+from ltsym.elaborate.reading import read_given, read_number
 from ltsym.publish.cells import Series
 from ltsym.publish.formulas import compare_formulas
 from ltsym.publish.plots import plot
 from ltsym.publish.tables import Style, tabulate
 from ltsym.render.exposition import Block, Chain, Paragraph, Ref, Section, Statement, Words, listing
 from ltsym.search.prover import certify
-from ltsym.search.tidy import simplify
 from ltsym.settings import settings
-from ltsym.syntax.formula import read_given, read_number
 from ltsym.terms.build import ONE, eq, ge
 from ltsym.terms.clock import OutOfTime
 from ltsym.terms.errors import InputError

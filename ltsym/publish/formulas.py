@@ -7,12 +7,12 @@ from typing import Any
 
 from ltsym.derive.hypotheses import without_weaker
 from ltsym.derive.inversion.result import invert
+from ltsym.derive.orders.exposition import order_symbol
 from ltsym.derive.orders.rates import find_rate
-from ltsym.derive.orders.telling import order_symbol
+from ltsym.elaborate.reading import read_number
 from ltsym.publish.cells import Series
 from ltsym.publish.tables import Style, Tabular, plain
 from ltsym.render.exposition import Block, Styled, Table, Words, listing
-from ltsym.syntax.formula import read_number
 from ltsym.terms.build import conjuncts, ge, gt, lt
 from ltsym.terms.clock import OutOfTime
 from ltsym.terms.errors import InputError

@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from ltsym.derive import numbers
+from ltsym.elaborate.reading import listed, read_number
 from ltsym.publish.plots import LARGEST, SMALLEST
 from ltsym.publish.tables import MAX_CELLS
-from ltsym.syntax.formula import listed, read_number
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.definedness import literal
 from ltsym.terms.errors import InputError, TooLarge

@@ -7,9 +7,9 @@
 import re
 from collections.abc import Mapping
 
+from ltsym.elaborate.reading import parse
 from ltsym.render.exposition import SYMBOLS, Block, Chain, Paragraph, Ref, Styled, Symbols, Words
 from ltsym.render.notation import over_everything
-from ltsym.syntax.parse import parse
 from ltsym.terms.sorts import Sort
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, var

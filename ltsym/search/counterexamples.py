@@ -7,18 +7,18 @@ from itertools import islice
 
 import numpy as np
 
+from ltsym.algebra.facts import End
+from ltsym.algebra.polynomials import sides
+from ltsym.algebra.round_numbers import estimate, exact, roundings
+from ltsym.algebra.tidying import written
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Rejected
 from ltsym.kernel.intervals import truth
 from ltsym.kernel.replay import Certificate, violation
 from ltsym.kernel.signs import NIL
-from ltsym.search.facts import End
-from ltsym.search.floats import EPS, REAL, Array, Points, quietly, unknowns
-from ltsym.search.numbers import estimate, exact, roundings
+from ltsym.models.floats import EPS, REAL, Array, Points, quietly, unknowns
+from ltsym.models.sampling import Sample, drawn, layout, placed, sample
 from ltsym.search.prover import searching
-from ltsym.search.sampling import Sample, drawn, layout, placed, sample
-from ltsym.search.shapes import sides
-from ltsym.search.tidy import written
 from ltsym.syntax.layout import as_written
 from ltsym.terms.build import ZERO, all_of, conjuncts, gap, is_comparison, negation
 from ltsym.terms.clock import remaining, tick

@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from math import inf, log2
 
+from ltsym.algebra.polynomials import common_measure, nested_atoms
 from ltsym.kernel import normal
 from ltsym.kernel.goals import Goal, Rejected, Step
 from ltsym.kernel.poly import Atom, Poly, Rational
 from ltsym.kernel.signs import NEGATIVE, NIL, of_power
-from ltsym.search.floats import quietly
+from ltsym.models.floats import quietly
+from ltsym.models.sampling import plausible
 from ltsym.search.plans import SAFE, Moves, Plan, filled, holes
-from ltsym.search.sampling import plausible
-from ltsym.search.shapes import common_measure, nested_atoms
 from ltsym.terms.build import conjuncts, gap, is_comparison
 from ltsym.terms.clock import remaining, tick
 from ltsym.terms.errors import TooLarge

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache, partial
 from math import inf
 
+from ltsym.elaborate.reading import parse
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Step
 from ltsym.search.plans import LIBRARY, Plan, Then, by, filled, having, holes, instance, left_open, quoting
-from ltsym.syntax.parse import parse
 from ltsym.terms.build import ONE, add, conjuncts, exp, gap, ge, le, negation
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node, var

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ltsym.algebra.polynomials import outer_terms
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import RULES, Goal, Rejected, Step
 from ltsym.kernel.poly import Poly
 from ltsym.kernel.replay import subgoals
 from ltsym.kernel.signs import NIL, NONNEGATIVE, NONPOSITIVE, within
-from ltsym.search.shapes import outer_terms
 from ltsym.terms.build import ONE, all_of, gap, ge, gt, integer, is_comparison, le, lt
 from ltsym.terms.errors import TooLarge
 from ltsym.terms.substitution import fresh, substitute

@@ -6,9 +6,9 @@ from typing import Any
 
 from ltsym.kernel.goals import Goal, Step
 from ltsym.kernel.replay import Certificate, obligation, replay
+from ltsym.models.sampling import is_empty
 from ltsym.search.engine import Search
 from ltsym.search.plans import Moves, comparison
-from ltsym.search.sampling import is_empty
 from ltsym.search.tactics import (
     algebra,
     binomials,

@@ -5,13 +5,13 @@ from itertools import permutations
 
 import numpy as np
 
+from ltsym.algebra.round_numbers import exact
+from ltsym.algebra.tidying import condition
 from ltsym.kernel.context import Context
 from ltsym.kernel.intervals import truth
-from ltsym.search.floats import quietly
-from ltsym.search.numbers import exact
+from ltsym.models.floats import quietly
+from ltsym.models.sampling import Sample, drawn
 from ltsym.search.prover import certify
-from ltsym.search.sampling import Sample, drawn
-from ltsym.search.tidy import condition
 from ltsym.syntax.layout import as_written
 from ltsym.terms.build import ONE, E, ge, gt, le, lt, ne
 from ltsym.terms.clock import remaining

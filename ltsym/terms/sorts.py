@@ -81,6 +81,9 @@ SIGNATURES: dict[str, tuple[Sort, ...]] = {
 }
 VARIADIC: dict[str, Sort] = {"add": _N, "mul": _N, "min": _N, "max": _N, "and": EVENT, "or": EVENT}
 LISTS = {"listed": set_of, "uniform": law_of}  # {a, b, c}, and a draw from a list that may repeat itself
+# E[...], Var[...] and Pr[...] as written, by the sort of the body. Further arguments name what is averaged over, or the
+# measure. The elaborator turns them into binders; to the kernel they are unknown functions.
+AVERAGES: dict[str, Sort] = {"mean": _N, "variance": _N, "chance": EVENT}
 BINDERS = frozenset(
     ["forall", "exists", "sum", "prod", "sup", "inf", "integral", "E", "Pr", "image", "filter", "lambda", "tuple"]
 )
@@ -100,6 +103,9 @@ def result_sort(op: str, sorts: tuple[Sort, ...]) -> Sort:
     elif op in LISTS:
         if len(set(sorts)) == 1:
             return LISTS[op](sorts[0])
+    elif op in AVERAGES:
+        if sorts[:1] == (AVERAGES[op],):
+            return NUMBER
     elif op == "apply":
         if len(sorts) >= 2 and sorts[0][:-1] == ("function", *sorts[1:]):
             return sorts[0][-1]

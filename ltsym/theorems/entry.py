@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ltsym.derive.bounds import Bound
+from ltsym.elaborate.reading import read_given, read_number
 from ltsym.render.exposition import Block
-from ltsym.syntax.formula import read_given, read_number
 from ltsym.terms.tree import Term, var, variables
 from ltsym.theorems.quantities import TAIL, Quantity
 

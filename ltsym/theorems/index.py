@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from ltsym.elaborate.reading import read_given, read_number
 from ltsym.render.notation import plain_names, synonyms
 from ltsym.settings import OwnBound, settings
-from ltsym.syntax.formula import read_given, read_number
 from ltsym.syntax.text import to_text
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ltsym.elaborate.reading import read_number
 from ltsym.render.exposition import Block, Chain, Items, Paragraph, Section, Statement, Styled, Table, Words, listing
-from ltsym.syntax.formula import read_number
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import conjuncts, forall, ge, le
 from ltsym.terms.sorts import POINT, law_of, tuple_of

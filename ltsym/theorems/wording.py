@@ -5,10 +5,9 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ltsym.elaborate.reading import parse, read
 from ltsym.render import markup
 from ltsym.render.exposition import Block, Chain, Paragraph, Ref, Statement, Words, listing
-from ltsym.syntax.formula import read
-from ltsym.syntax.parse import parse
 from ltsym.terms.build import INTEGERS, eq
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import NUMBER, POINT, Sort, function, law_of, set_of, tuple_of

@@ -8,8 +8,8 @@ from pathlib import Path
 import mpmath
 import sympy
 
+from ltsym.elaborate.reading import read, read_given
 from ltsym.syntax.bridge import to_sympy
-from ltsym.syntax.formula import read, read_given
 from ltsym.terms.build import conjuncts
 
 CASES = Path(__file__).parents[2] / "benchmarks" / "cases"

@@ -7,7 +7,7 @@ import sympy
 
 import ltsym
 from ltsym.derive.numbers import ceiling, figures
-from ltsym.syntax.parse import parse
+from ltsym.elaborate.reading import parse
 
 
 @pytest.mark.parametrize(

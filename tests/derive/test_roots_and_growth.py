@@ -1,11 +1,11 @@
 import pytest
 
+from ltsym.algebra.roots import roots
+from ltsym.algebra.tidying import condition, context_of, simplify
 from ltsym.derive import numbers
 from ltsym.derive.growth import leading_term, limit_of, sampled_signs
-from ltsym.derive.roots import roots
-from ltsym.search.floats import quietly
-from ltsym.search.tidy import condition, context_of, simplify
-from ltsym.syntax.formula import read, read_given
+from ltsym.elaborate.reading import read, read_given
+from ltsym.models.floats import quietly
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import absolute, all_of, lt
 from ltsym.terms.definedness import conditions

@@ -1,9 +1,9 @@
 """Short ways to write goals and certificates by hand."""
 
+from ltsym.elaborate.reading import parse
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Step
 from ltsym.kernel.replay import Certificate, replay
-from ltsym.syntax.parse import parse
 from ltsym.terms.tree import Term, lift
 
 

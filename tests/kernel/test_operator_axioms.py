@@ -5,10 +5,10 @@ from contextlib import suppress
 import pytest
 from kernel.handwritten import goal
 
+from ltsym.elaborate.reading import parse
 from ltsym.kernel.goals import RULES, Rejected
 from ltsym.kernel.models import Model
 from ltsym.kernel.replay import subgoals
-from ltsym.syntax.parse import parse
 from ltsym.terms.sorts import VECTOR
 
 LAW, SET = "uniform(0, 1, 1, 3)", "listed(-1, 2, 2, 5)"

@@ -6,13 +6,13 @@ from random import Random
 
 import pytest
 
+from ltsym.elaborate.reading import parse
 from ltsym.kernel import probability, sets
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import RULES, Goal, Rejected, Step
 from ltsym.kernel.models import Model
 from ltsym.kernel.replay import Certificate, replay, subgoals
-from ltsym.search.operators.models import Estimated, Table, cases
-from ltsym.syntax.parse import parse
+from ltsym.models.finite_models import Estimated, Table, cases
 from ltsym.terms.build import TRUE, eq
 from ltsym.terms.sorts import NUMBER, VECTOR, function, law_of, set_of, tuple_of
 from ltsym.terms.tree import node, var

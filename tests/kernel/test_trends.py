@@ -4,12 +4,12 @@ import mpmath
 import pytest
 import sympy
 
+from ltsym.elaborate.reading import parse
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Rejected
 from ltsym.kernel.replay import subgoals
 from ltsym.kernel.trends import worst_ends
 from ltsym.syntax.bridge import to_sympy
-from ltsym.syntax.parse import parse
 from ltsym.terms.tree import lift, var
 
 X = var("x")

@@ -3,9 +3,9 @@
 import pytest
 
 import ltsym
+from ltsym.derive.verdict import decide
+from ltsym.elaborate.reading import read_claim, read_given
 from ltsym.search.operators.declarations import read_problem
-from ltsym.search.verdict import decide
-from ltsym.syntax.formula import read_claim, read_given
 
 SIZE = ["n integer", "n >= 1"]
 LEARNING = ["g in H", "h in H", "forall f in H: abs(L(f) - M(f)) <= eps", "forall f in H: M(g) <= M(f)"]

@@ -7,10 +7,10 @@ from markdown_it import MarkdownIt
 
 import ltsym
 from ltsym import InputError
+from ltsym.elaborate.reading import parse
 from ltsym.render.exposition import Chain, Figures, Items, Line, Nested, Paragraph, Ref, Section, Statement, Table
 from ltsym.render.markup import blocks
 from ltsym.render.result import Result
-from ltsym.syntax.parse import parse
 
 HOSTILE = r"50% & $5 #1 a_b {x} \input{/etc/passwd} ~^ <b>|*é* Ж ≤ [z](u) `q` " + "w" * 150
 

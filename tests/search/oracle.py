@@ -7,8 +7,8 @@ from pathlib import Path
 
 import mpmath
 
-from ltsym.search.verdict import decide
-from ltsym.syntax.formula import read_claim, read_given
+from ltsym.derive.verdict import decide
+from ltsym.elaborate.reading import read_claim, read_given
 from ltsym.terms.errors import InputError
 
 mp = mpmath.mp.clone()

@@ -1,10 +1,10 @@
 import pytest
 
+from ltsym.elaborate.reading import read_claim, read_given
 from ltsym.kernel.replay import replay
 from ltsym.kernel.serial import dumps, loads
 from ltsym.search import lemmas
 from ltsym.search.prover import certify
-from ltsym.syntax.formula import read_claim, read_given
 
 KL = "p*log(p/q) + (1-p)*log((1-p)/(1-q))"
 COUNT = "n integer; n >= 1"

@@ -9,8 +9,8 @@ import pytest
 import sympy
 
 import ltsym
+from ltsym.elaborate.reading import parse
 from ltsym.kernel.intervals import enclose, fraction
-from ltsym.syntax.parse import parse
 
 COUNT = ["n integer", "n >= 1"]
 HOEFFDING = ("log(1-p+p*exp(t)) - p*t <= t^2/8", ["0 <= p <= 1"])

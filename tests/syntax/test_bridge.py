@@ -4,8 +4,8 @@ import pytest
 import sympy as sp
 
 from ltsym.api.inputs import Caller
+from ltsym.elaborate.reading import parse
 from ltsym.syntax.bridge import from_sympy, statement, to_sympy
-from ltsym.syntax.parse import parse
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import NUMBER, POINT, function, law_of, set_of

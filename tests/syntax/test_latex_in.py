@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ltsym.elaborate.reading import parse
 from ltsym.syntax.latex import to_latex
 from ltsym.syntax.latex_in import parse_latex
 from ltsym.syntax.latex_in.grammar import Reader
 from ltsym.syntax.latex_in.pieces import pieces_of, spell
 from ltsym.syntax.latex_in.readings import readings
-from ltsym.syntax.parse import parse
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.errors import InputError
 

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ltsym.syntax.formula import read, read_given
-from ltsym.syntax.parse import parse
+from ltsym.elaborate.reading import parse, read, read_given
 from ltsym.terms.errors import InputError, TooLarge
 from ltsym.terms.sorts import NUMBER, POINT, function, law_of, set_of, tuple_of
 from ltsym.terms.tree import node, var

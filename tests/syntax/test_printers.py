@@ -4,9 +4,9 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from ltsym.elaborate.reading import parse
 from ltsym.syntax.latex import latex_pieces, to_latex
 from ltsym.syntax.layout import factors, summands
-from ltsym.syntax.parse import parse
 from ltsym.syntax.text import to_ascii, to_text
 from ltsym.terms.build import INTEGERS, REALS, add, mul
 from ltsym.terms.sorts import EVENT, NUMBER, SIGNATURES, function, law_of, set_of, tuple_of

@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 from kernel.numerics import N, Unclear, Undefined, X, Y, close, holds, random_point, random_term, value
 
-from ltsym.syntax.parse import parse
+from ltsym.elaborate.reading import parse
 from ltsym.terms.build import INFINITY, all_of, conjuncts, negation
 from ltsym.terms.clock import OutOfTime, remaining, tick, time_limit
 from ltsym.terms.definedness import conditions

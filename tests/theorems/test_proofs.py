@@ -5,9 +5,9 @@ from itertools import islice
 
 import pytest
 
+from ltsym.models.finite_models import Estimated, Table, cases
 from ltsym.search import prover
 from ltsym.search.operators import tactic
-from ltsym.search.operators.models import Estimated, Table, cases
 from ltsym.syntax.text import to_text
 from ltsym.terms.tree import variables
 from ltsym.theorems import index, proofs

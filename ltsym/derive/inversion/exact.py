@@ -5,16 +5,16 @@ from dataclasses import replace
 from fractions import Fraction
 from math import lcm
 
+from ltsym.algebra.products import Product, collected, factored, number, total, whole
+from ltsym.algebra.tidying import length, written
 from ltsym.derive.inversion import lemmas
 from ltsym.derive.inversion.moves import Move, Position, ordered
-from ltsym.derive.inversion.products import Product, collected, factored, number, total, whole
 from ltsym.derive.inversion.script import Lemma, Script
 from ltsym.kernel import normal
 from ltsym.kernel.calculus import derivative, is_smooth
 from ltsym.kernel.poly import is_zero
 from ltsym.kernel.signs import POSITIVE
 from ltsym.render.exposition import Words
-from ltsym.search.tidy import length, written
 from ltsym.syntax.layout import as_written
 from ltsym.terms.build import MIRRORED, ONE, all_of, any_of, exp, ge, gt, log, negation, sqrt
 from ltsym.terms.definedness import literal

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ltsym.algebra.products import Product, factored, is_slow, number, total, whole
 from ltsym.derive.inversion import lemmas
 from ltsym.derive.inversion.exact import degree
 from ltsym.derive.inversion.moves import Blocked, Move, Position
-from ltsym.derive.inversion.products import Product, factored, is_slow, number, total, whole
 from ltsym.derive.inversion.script import Script
 from ltsym.derive.numbers import ceiling
 from ltsym.terms.build import ONE, ZERO, E, add, ge, gt, le, log

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ltsym.algebra.products import Product, factored, total, whole
 from ltsym.derive.inversion import lemmas
 from ltsym.derive.inversion.exact import constant, degree, exponential_of
 from ltsym.derive.inversion.moves import Move, Position
-from ltsym.derive.inversion.products import Product, factored, total, whole
 from ltsym.derive.inversion.script import Argument, Lemma, Script
 from ltsym.kernel.calculus import derivative, is_smooth
 from ltsym.terms.build import ZERO, E, exp, gap, ge, gt, log

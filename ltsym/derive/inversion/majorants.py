@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from ltsym.algebra.products import number, total, whole
 from ltsym.derive.inversion import lemmas
 from ltsym.derive.inversion.moves import Blocked, Move, Position, ordered
-from ltsym.derive.inversion.products import number, total, whole
 from ltsym.derive.inversion.script import Script
 from ltsym.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, within
 from ltsym.terms.build import ONE, E, add, ge, gt, le, log, mul

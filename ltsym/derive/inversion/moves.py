@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ltsym.derive.inversion.products import Product, Reading, collected, factored, is_slow, total, whole
+from ltsym.algebra.products import Product, Reading, collected, factored, is_slow, total, whole
 from ltsym.derive.inversion.script import Argument, Script, carried
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Step

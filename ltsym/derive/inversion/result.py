@@ -107,7 +107,7 @@ class Inversion(Result):
         return to_sympy(term, self.symbols)
 
     def exposition(self) -> Sequence[Block]:
-        from ltsym.derive.inversion.telling import told
+        from ltsym.derive.inversion.exposition import told
 
         return told(self.goal, self.x, self.at, self._solutions, self.first, self.counted)
 

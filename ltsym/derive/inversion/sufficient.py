@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
+from ltsym.algebra.products import Product, factored, number, total, whole
 from ltsym.derive.inversion import lemmas
 from ltsym.derive.inversion.exact import HALF, quadratic_shape
 from ltsym.derive.inversion.lambert import logarithmic_shape
 from ltsym.derive.inversion.moves import Move, Position
-from ltsym.derive.inversion.products import Product, factored, number, total, whole
 from ltsym.derive.inversion.script import Script
 from ltsym.render.exposition import Words
 from ltsym.terms.build import ONE, all_of, ge, gt, le, log

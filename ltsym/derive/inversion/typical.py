@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from statistics import fmean
 
+from ltsym.algebra.tidying import length
 from ltsym.derive.inversion.moves import Move, Position
 from ltsym.kernel.intervals import Box, enclose, precision, rational, truth
-from ltsym.search.tidy import length
 from ltsym.syntax.names import split_name
 from ltsym.terms.build import all_of, log
 from ltsym.terms.substitution import substitute

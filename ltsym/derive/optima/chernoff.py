@@ -10,20 +10,20 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
 
+from ltsym.algebra.facts import ends
+from ltsym.algebra.tidying import condition, context_of, simplified
 from ltsym.derive import numbers
 from ltsym.derive.answer import apart
 from ltsym.derive.growth import limit_of, sampled_signs
 from ltsym.derive.optima.choice import Choice, checked
 from ltsym.derive.optima.optimum import Unbounded, definedness, optimise, promising_point
-from ltsym.derive.optima.regimes import requirements
 from ltsym.derive.optima.result import Optimum
+from ltsym.derive.regimes import requirements
 from ltsym.derive.tactics import Stuck, certified, defining, having, search
 from ltsym.kernel import calculus
 from ltsym.kernel.replay import Certificate
+from ltsym.models.sampling import direction, is_empty, plausible
 from ltsym.render.exposition import Words
-from ltsym.search.facts import ends
-from ltsym.search.sampling import direction, is_empty, plausible
-from ltsym.search.tidy import condition, context_of, simplified
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import ONE, ZERO, all_of, conjuncts, eq, ge, gt, le, lt, sqrt
 from ltsym.terms.clock import OutOfTime, remaining, time_limit

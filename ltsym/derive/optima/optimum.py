@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ltsym.algebra.tidying import context_of, simplified
 from ltsym.derive import numbers
 from ltsym.derive.hypotheses import refuse_empty, undefined, without_weaker
 from ltsym.derive.optima import proofs
-from ltsym.derive.optima.regimes import Split, pinned
 from ltsym.derive.optima.result import Optimum, Regime
 from ltsym.derive.optima.shape import NoClosedForm, NoShape, Shape, Spot, Survey
+from ltsym.derive.regimes import Split, pinned
 from ltsym.derive.tactics import Stuck, Tactic, apply, certified, having
 from ltsym.kernel.context import Context
-from ltsym.search.floats import quietly
-from ltsym.search.sampling import is_empty
-from ltsym.search.tidy import context_of, simplified
+from ltsym.models.floats import quietly
+from ltsym.models.sampling import is_empty
 from ltsym.syntax.layout import summands
 from ltsym.syntax.text import to_ascii, to_text
 from ltsym.terms.build import TRUE, ZERO, add, all_of, conjuncts, eq, gt, integer, negation

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ltsym.derive.optima.regimes import requirements
 from ltsym.derive.optima.shape import Piece, Shape, Spot, Survey
+from ltsym.derive.regimes import requirements
 from ltsym.derive.tactics import Tactic, apply, beside_root, defining, having, monotone, search
 from ltsym.kernel.analysis import approach
 from ltsym.terms.build import INFINITY, TRUE, all_of, eq, forall, gap, le, lt

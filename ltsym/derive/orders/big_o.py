@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ltsym.algebra.round_numbers import estimate
+from ltsym.algebra.tidying import context_of, simplified
 from ltsym.derive.hypotheses import refuse_empty, undefined
-from ltsym.derive.orders.balls import BITS
 from ltsym.derive.orders.constants import presentable, reciprocal
 from ltsym.derive.orders.domination import Domination, Dominator
 from ltsym.derive.orders.region import SPEEDS, START, Escape, K, Region, resolved
 from ltsym.derive.tactics import Stuck, apply, certified, defining, having, search
 from ltsym.kernel.intervals import precision
 from ltsym.kernel.replay import Certificate
-from ltsym.search.numbers import estimate
-from ltsym.search.tidy import context_of, simplified
+from ltsym.models.balls import BITS
 from ltsym.terms.build import ONE, ZERO, absolute, all_of, conjuncts, ge, gt, integer, le, log, sqrt
 from ltsym.terms.clock import OutOfTime, remaining, time_limit
 from ltsym.terms.substitution import substitute

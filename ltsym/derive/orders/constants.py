@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from ltsym.algebra.products import number
+from ltsym.algebra.round_numbers import estimate, roundest
+from ltsym.algebra.tidying import context_of, length, simplified
 from ltsym.derive import numbers
-from ltsym.derive.inversion.products import number
-from ltsym.search.numbers import estimate, roundest
-from ltsym.search.tidy import context_of, length, simplified
 from ltsym.terms.build import ONE, ZERO
 from ltsym.terms.definedness import literal
 from ltsym.terms.tree import Term, lift, subterms

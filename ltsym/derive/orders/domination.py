@@ -10,15 +10,15 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import inf, lcm, log2
 
-from ltsym.derive.inversion.products import Product, Reading, whole
+from ltsym.algebra.products import Product, Reading, whole
+from ltsym.algebra.round_numbers import estimate
+from ltsym.derive.orders.candidates import above, below
 from ltsym.derive.orders.constants import shortened, wishes
 from ltsym.derive.orders.region import Region
-from ltsym.derive.orders.standins import above, below
 from ltsym.derive.tactics import Stuck, Tactic, apply, done, having, search
 from ltsym.kernel.goals import Goal, Step
 from ltsym.search.engine import EVIDENT
 from ltsym.search.lemmas import powers
-from ltsym.search.numbers import estimate
 from ltsym.search.plans import filled
 from ltsym.syntax.layout import summands
 from ltsym.terms.build import ONE, ZERO, add, all_of, eq, gap, ge, gt, le, lt, mul

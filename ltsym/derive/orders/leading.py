@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ltsym.algebra.facts import ends
+from ltsym.algebra.tidying import context_of, simplified
 from ltsym.derive.growth import leading_term, sampled_signs
 from ltsym.derive.orders.big_o import bound
 from ltsym.derive.orders.region import Region
@@ -13,8 +15,6 @@ from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Step
 from ltsym.kernel.poly import Atom, Monomial, Poly, Rational
 from ltsym.kernel.replay import Certificate
-from ltsym.search.facts import ends
-from ltsym.search.tidy import context_of, simplified
 from ltsym.terms.build import ONE, ZERO, absolute, add, conjuncts, ge, gt, log, lt, mul, sqrt
 from ltsym.terms.clock import OutOfTime, remaining, time_limit
 from ltsym.terms.definedness import conditions

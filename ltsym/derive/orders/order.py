@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from ltsym.derive.answer import Answer, opening, weakest
-from ltsym.derive.orders import telling
+from ltsym.derive.orders import exposition
 from ltsym.derive.orders.big_o import Finding, examine
 from ltsym.derive.tactics import joined
 from ltsym.kernel.replay import Certificate
+from ltsym.models.floats import quietly
 from ltsym.render.exposition import Block, Chain, Nested, Paragraph, Statement, Words
-from ltsym.search.floats import quietly
 from ltsym.terms.build import eq, le
 from ltsym.terms.clock import remaining, time_limit
 from ltsym.terms.errors import InputError
@@ -92,12 +92,12 @@ class Order(Answer):
 
     def exposition(self) -> Sequence[Block]:
         verdict = {"proved": "it holds that", "refuted": "it is false that", "undecided": "it is undecided whether"}
-        claim = Chain(eq(self.f, telling.order_symbol(self.kind, self.g)), end=".")
+        claim = Chain(eq(self.f, exposition.order_symbol(self.kind, self.g)), end=".")
         blocks: list[Block] = [Paragraph(opening(self.region, verdict[self.status])), claim]
         if self.status == "undecided":
             open_ones = [finding for finding in self.findings if finding.status == "undecided"]
             return blocks + [
-                block for f in open_ones[: 1 if open_ones[0].needed else 2] for block in telling.undecided(f)
+                block for f in open_ones[: 1 if open_ones[0].needed else 2] for block in exposition.undecided(f)
             ]
         return [*blocks, *self._constants(), Statement("proof", self._proof()), *self._credits()]
 
@@ -105,13 +105,13 @@ class Order(Answer):
         found = [finding.bounded for finding in self.findings if finding.bounded and self.status == "proved"]
         if found and self.kind == "O":
             return [Paragraph(("The constant can be taken to be ", found[0].factor, "."))]
-        return telling.displayed("Indeed", [le(b.small, telling.scaled(b.factor, b.large)) for b in found])
+        return exposition.displayed("Indeed", [le(b.small, exposition.scaled(b.factor, b.large)) for b in found])
 
     def _proof(self) -> list[Block]:
         for divergence in [finding.divergence for finding in self.findings if finding.divergence][:1]:
-            return telling.divergence_of(divergence)
+            return exposition.divergence_of(divergence)
         taken, sides = variables(self.f, self.g, *self.region), (("upper", "g", self.upper), ("lower", "f", self.lower))
-        parts = [(side, telling.argument_for(f.bounded, taken, name)) for side, name, f in sides if f and f.bounded]
+        parts = [(side, exposition.argument_for(f.bounded, taken, name)) for side, name, f in sides if f and f.bounded]
         return parts[0][1] if len(parts) == 1 else [Nested(f"The {side} bound.", body) for side, body in parts]
 
 

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+from ltsym.algebra.polynomials import outer_terms
+from ltsym.algebra.products import Product, Reading
+from ltsym.algebra.tidying import length, simplified
 from ltsym.derive.answer import Answer
 from ltsym.derive.hypotheses import refuse_empty, undefined
-from ltsym.derive.inversion.products import Product, Reading
-from ltsym.derive.orders import telling
 from ltsym.derive.orders.big_o import Bounded, bound, size
+from ltsym.derive.orders.exposition import argument_for, order_symbol, scaled
 from ltsym.derive.orders.leading import Limit, with_leading_term
 from ltsym.derive.orders.region import K, Region, resolved
 from ltsym.derive.orders.simplest import simplifications
 from ltsym.derive.orders.usual import is_confidence, usual_region
 from ltsym.kernel.replay import Certificate
+from ltsym.models.floats import quietly
 from ltsym.render.exposition import Block, Chain, Paragraph, Statement, Symbols, Words, listing
-from ltsym.search.floats import quietly
-from ltsym.search.shapes import outer_terms
-from ltsym.search.tidy import length, simplified
 from ltsym.terms.build import INFINITY, ONE, E, conjuncts, eq, log, mul
 from ltsym.terms.clock import OutOfTime, remaining, time_limit
 from ltsym.terms.substitution import substitute
@@ -50,7 +50,7 @@ class Rate(Answer):
 
     @property
     def factor(self) -> Term | None:
-        return telling.scaled(self.bounded.factor, self.dependence) if self.bounded else None
+        return scaled(self.bounded.factor, self.dependence) if self.bounded else None
 
     @property
     def certificate(self) -> Certificate | None:
@@ -88,7 +88,7 @@ class Rate(Answer):
     def exposition(self) -> Sequence[Block]:
         if self.rate is None:
             return [Paragraph("Undecided: the time limit passed before a rate was found.")]
-        symbol = telling.order_symbol("O" if self.logarithms is None else "O_tilde", self.rate)
+        symbol = order_symbol("O" if self.logarithms is None else "O_tilde", self.rate)
         held = (", with ", listing(self.fixed), " fixed") if self.fixed else ""
         usual = " (the usual region)" if self.proposed else ""
         start = ("For ", listing(self.region), usual) if self.region else "Everywhere"
@@ -99,7 +99,7 @@ class Rate(Answer):
         if self.bounded and self.factor:
             hides = (" The tilde hides the factor ", self.logarithms, ".") if self.logarithms not in (None, ONE) else ""
             blocks.append(Paragraph(("The constant can be taken to be ", self.factor, ".", hides or "")))
-            blocks.append(Statement("proof", telling.argument_for(self.bounded, variables(self.f, *self.region), "R")))
+            blocks.append(Statement("proof", argument_for(self.bounded, variables(self.f, *self.region), "R")))
         return blocks + self._credits() + (self._in_the_limit(self.limit) if self.limit else [])
 
     def _in_the_limit(self, limit: Limit) -> list[Block]:

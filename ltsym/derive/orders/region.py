@@ -10,13 +10,13 @@ from random import Random
 import numpy as np
 from flint import arb
 
-from ltsym.derive.orders.balls import BITS, Table
+from ltsym.algebra.facts import End, sign_ends
+from ltsym.algebra.tidying import context_of, readable
 from ltsym.kernel.intervals import precision
 from ltsym.kernel.signs import NEGATIVE, POSITIVE
-from ltsym.search.facts import End, sign_ends
-from ltsym.search.floats import Array
-from ltsym.search.sampling import Sample, drawn, layout
-from ltsym.search.tidy import context_of, readable
+from ltsym.models.balls import BITS, Table
+from ltsym.models.floats import Array
+from ltsym.models.sampling import Sample, drawn, layout
 from ltsym.terms.build import ONE, ZERO, all_of, exp, ge, integer, le, log, lt, sqrt
 from ltsym.terms.clock import tick
 from ltsym.terms.substitution import substitute

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from math import log10, prod
 
+from ltsym.algebra.facts import ends
+from ltsym.algebra.polynomials import per_context
+from ltsym.algebra.products import Product, Reading, factored, total, whole
+from ltsym.algebra.tidying import length, simplified
 from ltsym.derive.growth import leading_term, sampled_signs
-from ltsym.derive.inversion.products import Product, Reading, factored, total, whole
+from ltsym.derive.orders.candidates import same_order
 from ltsym.derive.orders.region import Region
-from ltsym.derive.orders.standins import same_order
 from ltsym.kernel.context import Context
-from ltsym.search.facts import ends
-from ltsym.search.sampling import plausible
-from ltsym.search.shapes import per_context
-from ltsym.search.tidy import length, simplified
+from ltsym.models.sampling import plausible
 from ltsym.terms.build import ONE, ZERO, E, add, all_of, log, sqrt
 from ltsym.terms.clock import tick
 from ltsym.terms.definedness import conditions, literal

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from ltsym.algebra.products import Reading
+from ltsym.algebra.tidying import condition, context_of
 from ltsym.derive.hypotheses import undefined, without_weaker
-from ltsym.derive.inversion.products import Reading
-from ltsym.search.sampling import is_empty, plausible
-from ltsym.search.tidy import condition, context_of
+from ltsym.models.sampling import is_empty, plausible
 from ltsym.syntax.names import split_name
 from ltsym.terms.build import INTEGERS, ONE, all_of, ge, gt, le, lt
 from ltsym.terms.tree import Term, subterms, variables

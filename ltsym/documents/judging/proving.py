@@ -11,7 +11,7 @@ from ltsym.documents.prose.setting import SIGNS
 from ltsym.kernel.context import Context
 from ltsym.kernel.logic import ABSURD
 from ltsym.kernel.replay import Certificate, obligation, replay
-from ltsym.search.operators import has_operators, prepare, tactic
+from ltsym.search.operators import prepare, tactic
 from ltsym.search.operators.standing import DIMENSION
 from ltsym.search.prover import solve
 from ltsym.syntax.latex_in.atoms import head
@@ -19,6 +19,7 @@ from ltsym.syntax.text import to_ascii
 from ltsym.terms.build import FALSE, REALS, all_of, ge
 from ltsym.terms.definedness import conditions, is_finite_range
 from ltsym.terms.errors import InputError
+from ltsym.terms.scalars import has_operators
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, subterms, var, variables

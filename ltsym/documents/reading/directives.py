@@ -1,12 +1,12 @@
 """What an author tells ltsym, in a comment or in `ltsym.toml`: `given n >= d >= 1`, `let t = sqrt(n)`."""
 
 from ltsym.documents.reading.sources import Library
+from ltsym.elaborate.reading import parse
 from ltsym.settings import Settings
 from ltsym.syntax.latex import to_latex
 from ltsym.syntax.latex_in.grammar import Reader
 from ltsym.syntax.latex_in.pieces import pieces_of, split
 from ltsym.syntax.latex_in.tokens import Token
-from ltsym.syntax.parse import parse
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import EVENT
 

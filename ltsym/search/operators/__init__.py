@@ -1,6 +1,5 @@
 """Proofs and counterexamples for steps that move expectations, suprema, sums and probabilities."""
 
-from ltsym.search.operators.forms import has_operators
 from ltsym.search.operators.standing import prepare
 
-__all__ = ["has_operators", "prepare"]
+__all__ = ["prepare"]

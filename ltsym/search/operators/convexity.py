@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ltsym.kernel import calculus
 from ltsym.kernel.goals import Goal, Step
 from ltsym.search.operators.descent import termwise
-from ltsym.search.operators.forms import direction, factors, ground, is_elementary, is_square, new_variable, replaced
+from ltsym.search.operators.forms import direction, factors, ground, is_square, new_variable, replaced
 from ltsym.search.operators.reasons import CAUCHY_SCHWARZ, JENSEN
 from ltsym.search.operators.scalars import instance, unknowns
 from ltsym.search.operators.steps import (
@@ -27,6 +27,7 @@ from ltsym.search.operators.steps import (
 )
 from ltsym.terms.build import ONE, ZERO, ge, gt, le, mul, sqrt
 from ltsym.terms.definedness import conditions
+from ltsym.terms.scalars import is_elementary
 from ltsym.terms.substitution import alike, body_at, fresh, substitute
 from ltsym.terms.tree import Term, node, var
 

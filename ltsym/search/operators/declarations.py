@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from ltsym.elaborate.reading import is_latex, listed, parse, read_claim
 from ltsym.render.exposition import Words, listing
 from ltsym.search.operators.setting import Setting
 from ltsym.search.operators.standing import DIMENSION
-from ltsym.syntax.formula import is_latex, listed, read_claim
 from ltsym.syntax.layout import OUTCOME, UNNAMED
 from ltsym.syntax.names import canonical
-from ltsym.syntax.parse import parse
 from ltsym.syntax.tokens import tokens
 from ltsym.terms.build import ONE, eq, ge, integer
 from ltsym.terms.errors import InputError

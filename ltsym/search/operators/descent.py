@@ -13,8 +13,6 @@ from ltsym.search.operators.forms import (
     equal,
     factors,
     ground,
-    has_operators,
-    is_elementary,
     is_square,
     negated,
     new_variable,
@@ -40,6 +38,7 @@ from ltsym.search.operators.steps import (
     using,
 )
 from ltsym.terms.build import ONE, ZERO, add, eq, exp, ge, gt, le, mul
+from ltsym.terms.scalars import has_operators, is_elementary
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.substitution import alike, body_at, fresh
 from ltsym.terms.tree import Term, lift, node, subterms, var

@@ -9,29 +9,13 @@ from ltsym.kernel.poly import is_zero
 from ltsym.kernel.signs import NONNEGATIVE, NONPOSITIVE, within
 from ltsym.terms.build import MIRRORED, ONE, ZERO, E, add, exp, mul, negation
 from ltsym.terms.definedness import literal
+from ltsym.terms.scalars import has_operators, is_elementary
 from ltsym.terms.sorts import BINDERS, EVENT, NUMBER
 from ltsym.terms.substitution import fresh
 from ltsym.terms.tree import Term, node, subterms, var
 
 LINEAR = ("E", "Pr", "sum")
 _RISING = ("add", "exp", "log", "sqrt", "min", "max", "sinh", "tanh", "floor", "ceiling")
-_OWN = frozenset(["E", "Pr", "sup", "inf", "card", "apply", "index", "dot", "norm", "listed", "image", "exists"])
-
-
-@lru_cache(maxsize=5_000)
-def _has_operator(term: Term) -> bool:
-    abstract = term.op == "var" and term.sort != NUMBER
-    return abstract or term.op in _OWN or any(map(_has_operator, term.args))
-
-
-def has_operators(*terms: Term) -> bool:
-    """Whether anything in these terms lies beyond scalar algebra with its sums and integrals."""
-    return any(map(_has_operator, terms))
-
-
-def is_elementary(term: Term) -> bool:
-    """Whether the outermost operator is a function from numbers to numbers."""
-    return term.sort == NUMBER and term.op not in BINDERS and all(arg.sort == NUMBER for arg in term.args)
 
 
 def equal(ctx: Context, a: Term, b: Term) -> bool:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ltsym.kernel.goals import Goal, Step
-from ltsym.search.operators.forms import ground, has_operators, oriented, replaced
+from ltsym.search.operators.forms import ground, oriented, replaced
 from ltsym.search.operators.matching import match
 from ltsym.search.operators.steps import Known, Prover, apply, ready
 from ltsym.terms.build import ONE, conjuncts
 from ltsym.terms.errors import InputError
+from ltsym.terms.scalars import has_operators
 from ltsym.terms.sorts import BINDERS, HYPOTHESIS, POINT, Sort
 from ltsym.terms.substitution import body_at, fresh, substitute
 from ltsym.terms.tree import Term, node, subterms, var, variables

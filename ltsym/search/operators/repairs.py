@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from ltsym.kernel.replay import Certificate, obligation, replay
-from ltsym.search.operators import models, tactic
+from ltsym.models import finite_models
+from ltsym.search.operators import tactic
 from ltsym.syntax.layout import call_of, is_unnamed
 from ltsym.terms.build import forall, ge, gt
 from ltsym.terms.clock import remaining
@@ -20,7 +21,7 @@ def missing(claim: Term, given: Sequence[Term]) -> tuple[Term, ...]:
     signs = [h for h in _signs(claim) if not ctx.evident(h)]
     for extra in [few for size in (1, 2, 3) for few in combinations([*undefined[:3], *signs[:5]], size)]:
         whole = (*given, *extra)
-        truths = [holds for _, holds in models.cases(claim, whole, 60, spread=4)]
+        truths = [holds for _, holds in finite_models.cases(claim, whole, 60, spread=4)]
         proof = tactic.solve(obligation(claim, whole), 0.4 * remaining()) if truths and all(truths) else None
         if proof and replay(Certificate(claim, whole, proof)).status == "proved":
             return extra

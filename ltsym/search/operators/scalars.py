@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from ltsym.algebra.polynomials import per_context
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Step
 from ltsym.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
-from ltsym.search.operators.forms import has_operators, is_elementary
 from ltsym.search.operators.steps import Known, Prover, apply, evident, ready, restated, using
-from ltsym.search.shapes import per_context
 from ltsym.terms.build import INTEGERS, all_of, gap, ge, gt, integer, is_comparison, le, lt
 from ltsym.terms.clock import remaining, tick
+from ltsym.terms.scalars import has_operators, is_elementary
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, subterms, var
 

@@ -10,13 +10,12 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, NamedTuple
 
+from ltsym.elaborate.inference import inferred
+from ltsym.elaborate.reading import is_latex, parse, read
 from ltsym.search.operators.forms import is_square
 from ltsym.search.operators.standing import in_coordinates
-from ltsym.syntax.formula import is_latex, read
-from ltsym.syntax.inference import inferred
 from ltsym.syntax.layout import DECLARED, UNNAMED, is_unnamed
 from ltsym.syntax.names import split_name
-from ltsym.syntax.parse import parse
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import ONE, forall
 from ltsym.terms.definedness import values_of

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from functools import partial
 
 from ltsym.kernel.goals import Goal, Step
+from ltsym.models.finite_models import Oracle
 from ltsym.search.operators import descent, estimates, logic, ranges
-from ltsym.search.operators.forms import ground, has_operators, is_square, oriented, polarities, replaced, settled
+from ltsym.search.operators.forms import ground, is_square, oriented, polarities, replaced, settled
 from ltsym.search.operators.knowledge import consequences
 from ltsym.search.operators.lemmas import Hint
-from ltsym.search.operators.models import Oracle
 from ltsym.search.operators.scalars import (
     ROUNDS,
     by_algebra,
@@ -41,6 +41,7 @@ from ltsym.terms.build import ONE, gap, ge, is_comparison, negation
 from ltsym.terms.clock import OutOfTime, tick, time_limit
 from ltsym.terms.definedness import conditions
 from ltsym.terms.errors import TooLarge
+from ltsym.terms.scalars import has_operators
 from ltsym.terms.substitution import alike
 from ltsym.terms.tree import Term, subterms
 

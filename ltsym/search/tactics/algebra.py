@@ -1,13 +1,13 @@
 """Factors, terms that can be left out, and completed squares."""
 
+from ltsym.algebra.facts import facts
+from ltsym.algebra.polynomials import by_powers, coefficients, power
 from ltsym.kernel import normal
 from ltsym.kernel.poly import Poly, Rational, single
 from ltsym.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE, of_power, within
+from ltsym.models.sampling import direction, plausible, seen
 from ltsym.search.engine import weight
-from ltsym.search.facts import facts
 from ltsym.search.plans import SAFE, Comparison, Moves, by, positive, splitting
-from ltsym.search.sampling import direction, plausible, seen
-from ltsym.search.shapes import by_powers, coefficients, power
 from ltsym.terms.build import ONE, ge, mul, ne
 from ltsym.terms.tree import Term, lift
 

@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ltsym.algebra.polynomials import at, cancelled, outer_terms
+from ltsym.algebra.tidying import written
 from ltsym.kernel import normal
 from ltsym.kernel.goals import Goal
+from ltsym.models.sampling import plausible
 from ltsym.search import lemmas
 from ltsym.search.plans import (
     SUMMARY,
@@ -21,11 +24,8 @@ from ltsym.search.plans import (
     quoted,
     restated,
 )
-from ltsym.search.sampling import plausible
-from ltsym.search.shapes import at, cancelled, outer_terms
 from ltsym.search.tactics.estimates import Estimate, estimating, solved_for
 from ltsym.search.tactics.integers import split_at
-from ltsym.search.tidy import written
 from ltsym.terms.build import ONE, ZERO, eq, exp, ge, gt, integer, le
 from ltsym.terms.definedness import is_finite_range
 from ltsym.terms.substitution import body_at, substitute

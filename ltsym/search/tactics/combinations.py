@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
+from ltsym.algebra.facts import Fact, facts
+from ltsym.algebra.polynomials import by_powers, is_curved, power
 from ltsym.kernel.poly import UNIT, Atom, Poly
 from ltsym.kernel.signs import NIL, NONNEGATIVE, NONZERO, POSITIVE
+from ltsym.models.sampling import direction, plausible, seen
 from ltsym.search.engine import weight
-from ltsym.search.facts import Fact, facts
 from ltsym.search.plans import Comparison, Moves, Plan, by, positive
-from ltsym.search.sampling import direction, plausible, seen
-from ltsym.search.shapes import by_powers, is_curved, power
 from ltsym.terms.build import ge
 from ltsym.terms.sorts import BINDERS
 

@@ -6,16 +6,16 @@ from functools import partial
 
 import numpy as np
 
+from ltsym.algebra.facts import End, ends, isolate
+from ltsym.algebra.polynomials import by_powers, coefficients, core, grouped, is_root, nested_atoms, per_context, power
 from ltsym.kernel import calculus, normal
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal
 from ltsym.kernel.poly import NOUGHT, UNIT, Poly, constant, is_zero
 from ltsym.kernel.signs import NEGATIVE, NIL, NONZERO, POSITIVE
+from ltsym.models.sampling import direction, plausible, sample, seen, tightest
 from ltsym.search.engine import weight
-from ltsym.search.facts import End, ends, isolate
 from ltsym.search.plans import Comparison, Moves, Plan, Then, by, having, instance, new_variable, positive, splitting
-from ltsym.search.sampling import direction, plausible, sample, seen, tightest
-from ltsym.search.shapes import by_powers, coefficients, core, grouped, is_root, nested_atoms, per_context, power
 from ltsym.search.tactics.limits import limit_at
 from ltsym.terms.build import ONE, TRUE, all_of, gap, ge, gt, le, sqrt
 from ltsym.terms.substitution import substitute

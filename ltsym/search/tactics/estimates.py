@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from ltsym.algebra.facts import facts
+from ltsym.algebra.polynomials import outer_terms
 from ltsym.kernel import calculus
 from ltsym.kernel.poly import UNIT, Atom, Poly, is_zero
-from ltsym.search.facts import facts
+from ltsym.models.sampling import direction, plausible
 from ltsym.search.plans import Comparison, Moves, Plan, Then, by, generalised, having, new_variable, positive, rewritten
-from ltsym.search.sampling import direction, plausible
-from ltsym.search.shapes import outer_terms
 from ltsym.terms.build import ONE, ZERO, gap, ge, le
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.substitution import substitute

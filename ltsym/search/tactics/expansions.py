@@ -4,16 +4,16 @@ from dataclasses import replace
 from functools import partial
 from math import comb
 
+from ltsym.algebra.facts import End, ends, linear_ends, sign_ends
+from ltsym.algebra.polynomials import at, coefficients, per_context, power
+from ltsym.algebra.round_numbers import between, estimate
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal
 from ltsym.kernel.poly import Atom, Poly, Rational, constant, total
 from ltsym.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, POSITIVE, within
+from ltsym.models.sampling import direction, plausible, seen, tightest
 from ltsym.search.engine import weight
-from ltsym.search.facts import End, ends, linear_ends, sign_ends
-from ltsym.search.numbers import between, estimate
 from ltsym.search.plans import SUMMARY, Comparison, Move, Moves, Plan, by, positive
-from ltsym.search.sampling import direction, plausible, seen, tightest
-from ltsym.search.shapes import at, coefficients, per_context, power
 from ltsym.terms.build import ONE, add, gt, le, mul
 from ltsym.terms.tree import variables
 

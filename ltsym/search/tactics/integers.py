@@ -3,10 +3,12 @@
 from functools import partial
 from math import floor
 
+from ltsym.algebra.facts import ends
+from ltsym.algebra.polynomials import nested_atoms, outer_terms
+from ltsym.algebra.round_numbers import exact
 from ltsym.kernel.goals import Goal
 from ltsym.kernel.poly import UNIT
-from ltsym.search.facts import ends
-from ltsym.search.numbers import exact
+from ltsym.models.sampling import sample, tightest
 from ltsym.search.plans import (
     Comparison,
     Moves,
@@ -22,8 +24,6 @@ from ltsym.search.plans import (
     rewritten,
     splitting,
 )
-from ltsym.search.sampling import sample, tightest
-from ltsym.search.shapes import nested_atoms, outer_terms
 from ltsym.terms.build import TRUE, all_of, ge, integer, is_comparison, le
 from ltsym.terms.substitution import body_at, substitute
 from ltsym.terms.tree import Term, node, variables

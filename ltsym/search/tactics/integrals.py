@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
+from ltsym.algebra.antiderivatives import antiderivative, by_parts
+from ltsym.algebra.facts import facts
+from ltsym.algebra.polynomials import at, grouped, outer_terms
+from ltsym.algebra.round_numbers import estimate, roundest
 from ltsym.kernel import calculus
 from ltsym.kernel.goals import Goal
 from ltsym.kernel.intervals import enclose, fraction, truth
 from ltsym.kernel.poly import Poly
 from ltsym.kernel.signs import NEGATIVE, POSITIVE
-from ltsym.search.antiderivatives import antiderivative, by_parts
-from ltsym.search.facts import facts
-from ltsym.search.numbers import estimate, roundest
+from ltsym.models.sampling import direction, plausible
 from ltsym.search.plans import (
     Comparison,
     Moves,
@@ -27,8 +29,6 @@ from ltsym.search.plans import (
     restated,
     splitting,
 )
-from ltsym.search.sampling import direction, plausible
-from ltsym.search.shapes import at, grouped, outer_terms
 from ltsym.search.tactics.estimates import Estimate, estimating, related, solved_for
 from ltsym.search.tactics.integrands import Primitive, cuts, gaussian, inside, majorants, ordered, with_limits
 from ltsym.terms.build import ONE, ZERO, all_of, conjuncts, eq, ge, le, member

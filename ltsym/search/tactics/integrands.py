@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ltsym.algebra.antiderivatives import antiderivative
+from ltsym.algebra.facts import isolate
+from ltsym.algebra.polynomials import coefficients, core
 from ltsym.kernel import calculus, normal
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal
 from ltsym.kernel.poly import Poly, total
-from ltsym.search.antiderivatives import antiderivative
-from ltsym.search.facts import isolate
+from ltsym.models.sampling import direction, plausible
 from ltsym.search.plans import (
     conclusion,
     left_open,
     new_variable,
     quoted,
 )
-from ltsym.search.sampling import direction, plausible
-from ltsym.search.shapes import coefficients, core
 from ltsym.search.tactics.estimates import Estimate
 from ltsym.search.tactics.limits import limit_at
 from ltsym.terms.build import ONE, all_of, eq, exp, gap, le, lt, member, negation, sqrt

@@ -2,15 +2,15 @@
 
 from fractions import Fraction
 
+from ltsym.algebra.polynomials import at, grouped, nested_atoms, per_context
 from ltsym.kernel import calculus, normal
 from ltsym.kernel.analysis import approach
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Rejected
 from ltsym.kernel.poly import Monomial, Poly, Rational, lone_atom, total
 from ltsym.kernel.signs import POSITIVE
+from ltsym.models.sampling import plausible
 from ltsym.search.plans import Moves, by, new_variable
-from ltsym.search.sampling import plausible
-from ltsym.search.shapes import at, grouped, nested_atoms, per_context
 from ltsym.terms.build import ONE, ZERO, add, all_of, exp, gt, log, lt, mul
 from ltsym.terms.substitution import body_at
 from ltsym.terms.tree import Term, lift, node

@@ -4,12 +4,12 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
+from ltsym.algebra.facts import facts
+from ltsym.algebra.round_numbers import estimate
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal
 from ltsym.kernel.poly import UNIT, Monomial, Poly, constant, lone_atom
 from ltsym.kernel.signs import NEGATIVE, NIL, NONZERO, POSITIVE
-from ltsym.search.facts import facts
-from ltsym.search.numbers import estimate
 from ltsym.search.plans import Comparison, Moves, Plan, by, positive
 from ltsym.terms.build import ONE, add, mul
 from ltsym.terms.clock import tick

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
+from ltsym.algebra.facts import ends, facts
+from ltsym.algebra.polynomials import at, by_powers, grouped, nested_atoms, sides
 from ltsym.kernel import normal
 from ltsym.kernel.context import Context
 from ltsym.kernel.poly import NOUGHT, UNIT, Atom, Poly, single, total
 from ltsym.kernel.signs import NEGATIVE, POSITIVE
+from ltsym.models.sampling import direction, plausible, seen, tightest
 from ltsym.search import lemmas
 from ltsym.search.engine import weight
-from ltsym.search.facts import ends, facts
 from ltsym.search.plans import SAFE, Comparison, Moves, Plan, Then, by, positive, restated, splitting
-from ltsym.search.sampling import direction, plausible, seen, tightest
-from ltsym.search.shapes import at, by_powers, grouped, nested_atoms, sides
 from ltsym.terms.build import ONE, E, exp, gap
 from ltsym.terms.tree import Term, node, variables
 

@@ -2,13 +2,15 @@
 
 from functools import partial
 
+from ltsym.algebra.facts import facts, solved
+from ltsym.algebra.polynomials import by_powers
 from ltsym.kernel import normal
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal
 from ltsym.kernel.poly import Poly, single
 from ltsym.kernel.signs import ANY, NEGATIVE, NIL, NONZERO, POSITIVE, SETTLED
+from ltsym.models.sampling import direction, is_empty, plausible, seen
 from ltsym.search.engine import complexity
-from ltsym.search.facts import facts, solved
 from ltsym.search.plans import (
     SAFE,
     Comparison,
@@ -22,8 +24,6 @@ from ltsym.search.plans import (
     positive,
     splitting,
 )
-from ltsym.search.sampling import direction, is_empty, plausible, seen
-from ltsym.search.shapes import by_powers
 from ltsym.terms import definedness
 from ltsym.terms.build import ONE, all_of, conjuncts, eq, gap, ge, gt, is_comparison, le, negation
 from ltsym.terms.sorts import NUMBER

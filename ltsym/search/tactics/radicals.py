@@ -3,15 +3,15 @@
 from fractions import Fraction
 from functools import partial
 
+from ltsym.algebra.facts import facts
+from ltsym.algebra.polynomials import common_measure, is_curved, is_root, primitive, sides
 from ltsym.kernel.goals import Goal
 from ltsym.kernel.poly import Poly
 from ltsym.kernel.signs import NONNEGATIVE, POSITIVE
+from ltsym.models.sampling import direction, plausible
 from ltsym.search import lemmas
 from ltsym.search.engine import weight
-from ltsym.search.facts import facts
 from ltsym.search.plans import SAFE, Comparison, Moves, Plan, by, having, positive, splitting
-from ltsym.search.sampling import direction, plausible
-from ltsym.search.shapes import common_measure, is_curved, is_root, primitive, sides
 from ltsym.terms.build import ONE, add, sqrt
 from ltsym.terms.tree import Term, lift
 

@@ -5,15 +5,15 @@ from itertools import product
 
 import numpy as np
 
+from ltsym.algebra.facts import ends
+from ltsym.algebra.polynomials import per_context
+from ltsym.algebra.round_numbers import between, estimate, exact, roundest
 from ltsym.kernel import calculus
 from ltsym.kernel.context import Context
 from ltsym.kernel.intervals import truth
 from ltsym.kernel.signs import NEGATIVE, NONZERO, POSITIVE
-from ltsym.search.facts import ends
-from ltsym.search.numbers import between, estimate, exact, roundest
+from ltsym.models.sampling import sample, tightest
 from ltsym.search.plans import Comparison, Moves, by, splitting
-from ltsym.search.sampling import sample, tightest
-from ltsym.search.shapes import per_context
 from ltsym.search.tactics.derivatives import forms
 from ltsym.terms.build import gt, le
 from ltsym.terms.substitution import substitute

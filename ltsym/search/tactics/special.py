@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from ltsym.algebra.polynomials import by_powers, nested_atoms
+from ltsym.models.sampling import direction, plausible
 from ltsym.search import lemmas
 from ltsym.search.plans import Comparison, Moves, by, generalised, positive, quoted, restated, splitting
-from ltsym.search.sampling import direction, plausible
-from ltsym.search.shapes import by_powers, nested_atoms
 from ltsym.search.tactics.estimates import slope_in, solved_for
 from ltsym.terms.build import ONE, add, gap, ge
 from ltsym.terms.tree import Term

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from ltsym.algebra.facts import facts
+from ltsym.algebra.polynomials import at, by_powers, core, nested_atoms
 from ltsym.kernel.context import Context
 from ltsym.kernel.poly import NOUGHT, Poly, monomial, single
 from ltsym.kernel.signs import NEGATIVE, NIL, POSITIVE
-from ltsym.search.facts import facts
+from ltsym.models.sampling import plausible
 from ltsym.search.plans import Comparison, Moves, instance, new_variable
-from ltsym.search.sampling import plausible
-from ltsym.search.shapes import at, by_powers, core, nested_atoms
 from ltsym.terms.build import is_comparison, ne
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from ltsym.algebra.polynomials import by_powers, cancelled, outer_terms
 from ltsym.kernel.goals import Goal
 from ltsym.kernel.poly import single
+from ltsym.models.sampling import plausible
 from ltsym.search.plans import (
     SUMMARY,
     Comparison,
@@ -22,8 +24,6 @@ from ltsym.search.plans import (
     quoting,
     restated,
 )
-from ltsym.search.sampling import plausible
-from ltsym.search.shapes import by_powers, cancelled, outer_terms
 from ltsym.search.tactics.binomials import binomial_estimates, recognised
 from ltsym.search.tactics.estimates import Estimate, estimating
 from ltsym.search.tactics.integers import inductively, peeled, split_at

@@ -5,13 +5,15 @@ from fractions import Fraction
 from functools import partial
 from itertools import islice
 
+from ltsym.algebra.antiderivatives import antiderivative, antidifference, gosper
+from ltsym.algebra.polynomials import at
+from ltsym.algebra.round_numbers import estimate, roundest
 from ltsym.kernel.binders import height
 from ltsym.kernel.calculus import derivative, is_smooth
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal
 from ltsym.kernel.poly import is_zero
-from ltsym.search.antiderivatives import antiderivative, antidifference, gosper
-from ltsym.search.numbers import estimate, roundest
+from ltsym.models.sampling import plausible
 from ltsym.search.plans import (
     KEY_STEP,
     SUMMARY,
@@ -28,8 +30,6 @@ from ltsym.search.plans import (
     new_variable,
     restated,
 )
-from ltsym.search.sampling import plausible
-from ltsym.search.shapes import at
 from ltsym.search.tactics.estimates import Estimate
 from ltsym.search.tactics.integers import inductively, split_at
 from ltsym.search.tactics.limits import limit_at

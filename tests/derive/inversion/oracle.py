@@ -6,8 +6,8 @@ import mpmath
 import sympy
 
 import ltsym
+from ltsym.elaborate.reading import parse
 from ltsym.syntax.bridge import to_sympy
-from ltsym.syntax.parse import parse
 
 _CONSTANTS = ["1", "2", "a", "3*a/2", "b", "log(1/delta)", "log(2/delta)", "(d + log(4/delta))", "d"]
 _SLOW = [

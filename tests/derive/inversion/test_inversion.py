@@ -12,8 +12,8 @@ from derive.inversion import oracle
 import ltsym
 from ltsym.derive.inversion import lemmas
 from ltsym.derive.inversion.script import Lemma
+from ltsym.elaborate.reading import parse
 from ltsym.kernel.replay import replay
-from ltsym.syntax.parse import parse
 from ltsym.syntax.text import to_text
 from ltsym.terms.substitution import substitute
 

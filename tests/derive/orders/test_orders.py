@@ -8,7 +8,7 @@ from derive import scaling_oracle as oracle
 
 import ltsym
 from ltsym.derive.orders.region import Region
-from ltsym.syntax.parse import parse
+from ltsym.elaborate.reading import parse
 from ltsym.syntax.text import to_ascii, to_text
 
 ORDERS, RATES = oracle.cases("orders"), oracle.cases("rates")

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ltsym.elaborate.inference import inferred
+from ltsym.elaborate.reading import parse
 from ltsym.search.operators.declarations import read_problem
-from ltsym.syntax.inference import inferred
 from ltsym.syntax.latex import to_latex
-from ltsym.syntax.parse import parse
 from ltsym.syntax.text import to_ascii, to_text
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import NUMBER, VECTOR, function, law_of, set_of, tuple_of

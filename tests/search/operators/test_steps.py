@@ -3,9 +3,9 @@
 import pytest
 
 import ltsym
+from ltsym.derive.verdict import decide
 from ltsym.search.operators.declarations import read_problem
 from ltsym.search.operators.repairs import missing
-from ltsym.search.verdict import decide
 from ltsym.syntax.text import to_text
 from ltsym.terms.clock import time_limit
 

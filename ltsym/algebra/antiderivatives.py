@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ltsym.algebra.polynomials import by_powers, cancelled, grouped, power
 from ltsym.kernel import calculus, normal
 from ltsym.kernel.context import Context
 from ltsym.kernel.poly import NOUGHT, UNIT, Monomial, Poly, is_zero, single, total
-from ltsym.search.shapes import by_powers, cancelled, grouped, power
 from ltsym.terms.build import log
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term

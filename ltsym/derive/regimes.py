@@ -5,14 +5,14 @@ from functools import reduce
 
 import numpy as np
 
-from ltsym.derive.roots import roots
+from ltsym.algebra.polynomials import core
+from ltsym.algebra.roots import roots
+from ltsym.algebra.tidying import condition
 from ltsym.kernel import normal
 from ltsym.kernel.context import Context
 from ltsym.kernel.signs import NIL
-from ltsym.search.floats import Array
-from ltsym.search.sampling import direction, sample
-from ltsym.search.shapes import core
-from ltsym.search.tidy import condition
+from ltsym.models.floats import Array
+from ltsym.models.sampling import direction, sample
 from ltsym.terms.build import gap, ge, is_comparison, negation
 from ltsym.terms.definedness import conditions
 from ltsym.terms.tree import Term, variables

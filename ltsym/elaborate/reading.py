@@ -1,19 +1,20 @@
 """Whatever a user may hand over as a formula: text, LaTeX, SymPy or a Python number."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
+from ltsym.elaborate.inference import inferred
 from ltsym.syntax.layout import as_written
 from ltsym.syntax.parse import parse
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import FALSE, TRUE
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import EVENT, NUMBER, Sort, describe
-from ltsym.terms.tree import Term, num
+from ltsym.terms.tree import Term, node, num, var
 
 _LATEX = re.compile(r"[\\$]")
 
@@ -49,6 +50,17 @@ def read(formula: Any, scope: Mapping[str, Sort] | None = None) -> Term:
             raise InputError(f"{formula} is not a real number")
         return parse(str(formula).removesuffix(".0"))
     raise InputError(f"expected a formula as text, LaTeX or SymPy, not {type(formula).__name__}")
+
+
+def read_together(formulas: Sequence[Any], sorts: Mapping[str, Sort] | None = None) -> list[Term]:
+    """Formulas as written, in which one name is one thing. A name with no declared sort has the one its use shows."""
+    texts = [text for text in formulas if isinstance(text, str) and not is_latex(text)]
+    scope = {**inferred(texts, sorts or {}), **(sorts or {})}
+
+    def average(op: str, body: Term, *over: str) -> Term:
+        return node("mean" if op == "E" else "chance", body, *[var(name, scope.get(name, NUMBER)) for name in over])
+
+    return [parse(f, scope, average) if isinstance(f, str) and f in texts else read(f) for f in formulas]
 
 
 def read_number(formula: Any, role: str = "the formula", scope: Mapping[str, Sort] | None = None) -> Term:

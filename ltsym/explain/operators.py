@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+from ltsym.algebra.tidying import simplify
 from ltsym.kernel.goals import Rejected
 from ltsym.kernel.models import Model
 from ltsym.kernel.replay import Certificate, Replayed
 from ltsym.render.exposition import Block, Chain, Line, Paragraph, Words, listing
 from ltsym.search.operators.reasons import reasons
 from ltsym.search.operators.standing import DIMENSION, with_norms
-from ltsym.search.tidy import simplify
 from ltsym.syntax.layout import OUTCOME, UNNAMED, as_written, is_unnamed
 from ltsym.terms.build import all_of, eq, ge, integer, is_comparison
 from ltsym.terms.definedness import literal

@@ -14,11 +14,11 @@ from typing import Any
 from ltsym.kernel.goals import Goal, Rejected, Step, require
 from ltsym.kernel.models import Closure, Model, Values
 from ltsym.kernel.replay import Certificate, replay, with_conditions
-from ltsym.search.operators.forms import has_operators
 from ltsym.syntax.layout import as_written
 from ltsym.terms.build import INTEGERS, REALS, TRUE, all_of, eq
 from ltsym.terms.clock import OutOfTime, tick, time_limit
 from ltsym.terms.definedness import conditions
+from ltsym.terms.scalars import has_operators
 from ltsym.terms.sorts import EVENT, HYPOTHESIS, NUMBER, POINT, Sort
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node, num, subterms, var, variables

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 
+from ltsym.algebra.products import Reading
+from ltsym.algebra.tidying import context_of, length, simplified
 from ltsym.derive.answer import flowing, proof_of
-from ltsym.derive.inversion.products import Reading
 from ltsym.derive.orders.big_o import PARAMETER, Bounded, Divergence, Finding
 from ltsym.derive.orders.domination import Domination
 from ltsym.kernel.replay import Certificate, replay
 from ltsym.render.exposition import Block, Chain, Nested, Paragraph, Symbols, Words, listing
-from ltsym.search.tidy import context_of, length, simplified
 from ltsym.syntax.layout import factors
 from ltsym.terms.build import INFINITY, ONE, ZERO, eq, ge, le, mul
 from ltsym.terms.definedness import literal

@@ -5,14 +5,14 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
+from ltsym.algebra.facts import End, Fact, facts, sign_ends, solved
+from ltsym.algebra.polynomials import per_context
 from ltsym.kernel import calculus
 from ltsym.kernel.binders import height
 from ltsym.kernel.context import Context
 from ltsym.kernel.poly import Poly
 from ltsym.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, REQUIRED
-from ltsym.search.facts import End, Fact, facts, sign_ends, solved
-from ltsym.search.floats import EPS, REAL, ZERO, Array, Points, Value, unknowns
-from ltsym.search.shapes import per_context
+from ltsym.models.floats import EPS, REAL, ZERO, Array, Points, Value, unknowns
 from ltsym.terms.build import conjuncts, gap, is_comparison
 from ltsym.terms.clock import tick
 from ltsym.terms.substitution import body_at, fresh

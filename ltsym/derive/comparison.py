@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ltsym.algebra.facts import ends
+from ltsym.algebra.tidying import context_of, simplified
 from ltsym.derive.answer import Answer, opening
 from ltsym.derive.bounds import Bound, stated
 from ltsym.derive.growth import leading_term, sampled_signs
@@ -14,11 +16,9 @@ from ltsym.derive.inversion.result import invert
 from ltsym.derive.orders.usual import unmentioned
 from ltsym.derive.tactics import Stuck, apply, certified, having, quoted, search
 from ltsym.kernel.replay import Certificate
+from ltsym.models.floats import quietly
+from ltsym.models.sampling import direction
 from ltsym.render.exposition import Block, Chain, Items, Paragraph, Styled, Words, listing
-from ltsym.search.facts import ends
-from ltsym.search.floats import quietly
-from ltsym.search.sampling import direction
-from ltsym.search.tidy import context_of, simplified
 from ltsym.terms.build import ONE, all_of, conjuncts, eq, ge, integer, le, lt
 from ltsym.terms.clock import OutOfTime, remaining, time_limit
 from ltsym.terms.errors import InputError, TooLarge

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ltsym.algebra.polynomials import by_powers, core, grouped, per_context, primitive
 from ltsym.kernel import normal, signs
 from ltsym.kernel.context import Context
 from ltsym.kernel.poly import NOUGHT, UNIT, Atom, Poly, constant, is_zero, lone_atom, single
 from ltsym.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, REQUIRED, within
-from ltsym.search.shapes import by_powers, core, grouped, per_context, primitive
 from ltsym.terms.build import eq, gap, ge, gt, is_comparison, le, lt, ne
 from ltsym.terms.tree import Term, subterms
 

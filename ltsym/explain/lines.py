@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ltsym.algebra.polynomials import cancelled, per_context, primitive, sides
+from ltsym.algebra.tidying import length, readable
 from ltsym.kernel import normal
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import RULES, Goal
 from ltsym.kernel.poly import NOUGHT, Poly
 from ltsym.kernel.replay import Replayed
 from ltsym.search.plans import KEY_STEP, LIBRARY, SUMMARY
-from ltsym.search.shapes import cancelled, per_context, primitive, sides
-from ltsym.search.tidy import length, readable
 from ltsym.terms.build import MIRRORED, ZERO, add, gap, is_comparison, log, mul
 from ltsym.terms.sorts import NUMBER
 from ltsym.terms.tree import Term, lift, node

@@ -2,21 +2,21 @@
 
 from fractions import Fraction
 
+from ltsym.derive.verdict import Verdict
+from ltsym.explain import operators
+from ltsym.explain.proofs import proof_blocks
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Rejected
 from ltsym.kernel.intervals import Interval, enclose, truth
 from ltsym.kernel.replay import Replayed
 from ltsym.render.exposition import Block, Chain, Items, Paragraph, Statement, Styled, Words, listing
-from ltsym.search import operators
 from ltsym.search.counterexamples import failing_parts
-from ltsym.search.explain import proof_blocks
-from ltsym.search.operators import describing
 from ltsym.search.operators.standing import with_norms
-from ltsym.search.verdict import Verdict
 from ltsym.syntax.layout import as_written
 from ltsym.terms.build import eq, gap
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError, TooLarge
+from ltsym.terms.scalars import has_operators
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, num
 
@@ -30,7 +30,7 @@ _CITED = {
 
 
 def report(verdict: Verdict) -> list[Block]:
-    given = describing.spoken_hypotheses(verdict.claim, verdict.given)
+    given = operators.spoken_hypotheses(verdict.claim, verdict.given)
     opening = [Paragraph(("For ", listing(given), ":"))] if given else []
     stated: list[Block] = [*opening, Chain(with_norms(verdict.claim))]
     tree, status = verdict.judgement.tree, Styled("strong", verdict.status.capitalize() + ".")
@@ -44,8 +44,8 @@ def report(verdict: Verdict) -> list[Block]:
 def _proof(verdict: Verdict, tree: Replayed) -> list[Block]:
     try:
         with time_limit(_TELLING):
-            if operators.has_operators(verdict.claim, *verdict.given):
-                return describing.step(tree)
+            if has_operators(verdict.claim, *verdict.given):
+                return operators.step(tree)
             return proof_blocks(tree, [verdict.claim, *verdict.given], verdict.claim)
     except (OutOfTime, InputError, Rejected, RecursionError):
         return [Paragraph("The kernel has replayed the proof, which is too unwieldy to print.")]
@@ -75,8 +75,8 @@ def _open(verdict: Verdict) -> tuple[Words, list[Block]]:
 
 
 def _counterexample(verdict: Verdict) -> tuple[Words, list[Block]]:
-    if verdict.certificate and operators.has_operators(verdict.claim, *verdict.given):
-        return describing.failure(verdict.certificate), []
+    if verdict.certificate and has_operators(verdict.claim, *verdict.given):
+        return operators.failure(verdict.certificate), []
     witness = verdict.witness
     place = ("It fails at ", listing(eq(x, value) for x, value in witness.items())) if witness else "It is false"
     for part in failing_parts(verdict.claim, witness)[:1]:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import combinations, permutations, product
 from math import lcm, prod
 
+from ltsym.algebra.polynomials import common_measure, core, grouped, is_root, per_context, sides
 from ltsym.kernel import normal
 from ltsym.kernel.context import Context
 from ltsym.kernel.poly import (
@@ -25,7 +26,6 @@ from ltsym.kernel.poly import (
 )
 from ltsym.kernel.replay import obligation
 from ltsym.kernel.signs import ANY, NEGATIVE, NONPOSITIVE, POSITIVE
-from ltsym.search.shapes import common_measure, core, grouped, is_root, per_context, sides
 from ltsym.syntax import layout
 from ltsym.terms.build import MIRRORED, ONE, TRUE, ZERO, E, add, exp, gap, is_comparison, log, mul, sqrt
 from ltsym.terms.errors import TooLarge

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from ltsym.derive.inversion.products import Product, Reading, number, total, whole
+from ltsym.algebra.products import Product, Reading, number, total, whole
 from ltsym.terms.build import ONE, E, add, log
 from ltsym.terms.definedness import is_finite_range
 from ltsym.terms.substitution import body_at

@@ -6,23 +6,24 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ltsym.explain.lines import Spelling
 from ltsym.kernel.goals import Goal
 from ltsym.kernel.logic import ABSURD
 from ltsym.kernel.replay import Certificate, Judgement, obligation, replay
 from ltsym.kernel.serial import dumps
+from ltsym.models.floats import quietly
+from ltsym.models.sampling import is_empty
 from ltsym.render.exposition import Block
 from ltsym.render.result import Result
 from ltsym.search import operators
 from ltsym.search.counterexamples import Refuter
-from ltsym.search.floats import quietly
-from ltsym.search.lines import Spelling
 from ltsym.search.prover import searching
 from ltsym.search.repairs import missing
-from ltsym.search.sampling import is_empty
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import conjuncts
 from ltsym.terms.clock import OutOfTime, remaining, time_limit
 from ltsym.terms.errors import InputError, TooLarge
+from ltsym.terms.scalars import has_operators
 from ltsym.terms.tree import Term
 
 _FIRST_ROUNDS = 80  # of proof search, before a thorough search for a counterexample
@@ -92,7 +93,7 @@ class Verdict(Result):
         return to_sympy(term, self.symbols)
 
     def exposition(self) -> list[Block]:
-        from ltsym.search.reports import report
+        from ltsym.derive.verdict_exposition import report
 
         return report(self)
 
@@ -124,7 +125,7 @@ def decide(
         with time_limit(timeout):
             goal = obligation(claim, given)
             _require_consistent(goal, given)
-            scalar = not operators.has_operators(claim, *given)
+            scalar = not has_operators(claim, *given)
             verdict = _scalar(verdict, goal, rounds) if scalar else _with_operators(verdict, goal)
             if mend and verdict.status != "proved":
                 with time_limit(_MENDING):
@@ -181,11 +182,12 @@ def _missing(claim: Term, given: tuple[Term, ...]) -> tuple[Term, ...]:
 
 
 def _with_operators(verdict: Verdict, goal: Goal) -> Verdict:
-    from ltsym.search.operators import models, tactic
+    from ltsym.models import finite_models
+    from ltsym.search.operators import tactic
 
     for share in (0.1, 0.9):
         if proof := tactic.solve(goal, share * remaining()):
             return judged(Certificate(verdict.claim, verdict.given, proof))
-        if share < 0.5 and (refutation := models.refute(verdict.claim, verdict.given, 0.3 * remaining())):
+        if share < 0.5 and (refutation := finite_models.refute(verdict.claim, verdict.given, 0.3 * remaining())):
             return judged(refutation)
     return verdict

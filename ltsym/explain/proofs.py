@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from ltsym.algebra.polynomials import sides
+from ltsym.algebra.tidying import condition
+from ltsym.explain.lines import Spelling, effort, is_evident, is_routine, is_trivial, key_step, over_one_bar, shape
 from ltsym.kernel import calculus, normal
 from ltsym.kernel.binders import height
 from ltsym.kernel.goals import RULES
 from ltsym.kernel.poly import Poly, is_zero
 from ltsym.kernel.replay import Replayed
 from ltsym.render.exposition import Block, Chain, Line, Nested, Paragraph, Words, listing
-from ltsym.search.lines import Spelling, effort, is_evident, is_routine, is_trivial, key_step, over_one_bar, shape
 from ltsym.search.plans import KEY_STEP, LIBRARY, SUMMARY
-from ltsym.search.shapes import sides
-from ltsym.search.tidy import condition
 from ltsym.terms.build import INFINITY, TRUE, ZERO, eq, gap, is_comparison, negation
 from ltsym.terms.sorts import NUMBER, function
 from ltsym.terms.substitution import substitute

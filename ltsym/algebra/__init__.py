@@ -1,0 +1,1 @@
+"""Rewriting formulas without proof: tidying, products, roots and antiderivatives."""

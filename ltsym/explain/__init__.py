@@ -1,0 +1,1 @@
+"""A certificate, told in a lecturer's words."""

@@ -1,0 +1,1 @@
+"""Values that guide a search: floating point, balls, sampled points and small finite models."""
