@@ -151,7 +151,7 @@ def report(answers: list[Answer]) -> str:
         claim, *given = written(answer.claim, answer.syntax)
         lines += [f"{answer.fault or 'no fault'} ({answer.claim.family}, {answer.syntax}, {answer.status}): {claim}"]
         lines += [f"    given {part}" for part in given] + [f"    line {line}" for line in answer.claim.lines]
-        if answer.status == "proved" and answer.fault:
+        if answer.status == "proved" and answer.claim.failure:
             lines.append(f"    fails in {answer.claim.failure}")
         elif answer.status != "proved":
             lines += [f"    | {line}" for line in answer.printed.splitlines()]
