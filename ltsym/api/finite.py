@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from ltsym.files import read_text
-from ltsym.finite.matrix import from_csv, from_rows
+from ltsym.finite.matrix import from_rows
 from ltsym.finite.result import FiniteClass
+from ltsym.finite.spreadsheet import from_csv
 from ltsym.finite.work import Progress, Work
 from ltsym.terms.errors import InputError
 
@@ -24,6 +25,7 @@ def finite_class(
     transpose: bool = False,
     header: bool | None = None,
     labels: bool | None = None,
+    decimal: str | None = None,
     timeout: float = 60,
     progress: Progress | None = None,
 ) -> FiniteClass:
@@ -44,8 +46,10 @@ def finite_class(
         raise InputError(f"the confidence is a number between 0 and 1, such as 0.95, not {confidence!r}")
     if not isinstance(timeout, int | float) or not timeout > 0:
         raise InputError(f"the time limit is a positive number of seconds, not {timeout!r}")
+    if decimal not in (None, ".", ","):
+        raise InputError(f"the decimal mark is '.' or ',', not {decimal!r}")
     if isinstance(values, str | PathLike):
-        matrix = from_csv(read_text(Path(values), MAX_FILE), header, labels, transpose)
+        matrix = from_csv(read_text(Path(values), MAX_FILE), header, labels, transpose, decimal)
     else:
         matrix = from_rows(values, transpose=transpose)
     if samples is None:

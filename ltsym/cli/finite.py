@@ -31,6 +31,7 @@ def _progress() -> Iterator[Any]:
     "--header/--no-header", default=None, help="Whether the first row holds names (by default, if it is text)."
 )
 @click.option("--labels/--no-labels", default=None, help="Likewise for the first column.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1,000 leaves a doubt.")
 @click.option(
     "--samples", type=int, metavar="COUNT", help="Sign vectors to draw (20,000 beyond 20 points); 0 takes all."
 )

@@ -149,6 +149,24 @@ def test_files_as_people_save_them(text, tmp_path):
         ("1,0\n#DIV/0!,1\n", "line 2, column 1"),
         ("1,0,1\n1,,1\n", "line 2, column 2: the value is missing"),
         (THRESHOLDS + "Total,-3,-1,1,3\n", "line 7 looks like a summary"),
+        ('name,a,b\nf,"1,000",5\ng,"2,500",7\n', "line 2: the comma in '1,000'"),
+        ("1.000;5\n2.500;7\n", "line 1: the point in '1.000'"),
+        (THRESHOLDS.replace("name,a,b,c,d", "x,0.2,0.4,0.6,0.8"), "--header or --no-header"),
+        ("10,50,20\n0,1,1\n1,0,1\n", "--header or --no-header"),
+        ("x,1,2,5\nh1,0.3,0.1,0.7\nh2,0.2,0.9,0.4\n", "--header or --no-header"),
+        ("0.25,0.5,0.75,1\n0.31,0.12,0.73,0.2\n0.22,0.94,0.45,0.6\n", "--header or --no-header"),
+        ("t,a,b\n0.5,0,1\n1.5,1,1\n2.5,0,0\n", "--labels or --no-labels"),
+        ("id,a,b\n101,0.3,0.1\n57,0.2,0.8\n", "--labels or --no-labels"),
+        ("name,a,b\nf,-1,no\ng,1,yes\n", "column 3: 'no' is not a number"),
+        ("a,b,c\n0,red,1\n1,blue,0\n", "column 2: 'red' is not a number"),
+        ("a,b,c\npos,0,1\nneg,1,0\npos,1,1\n", "line 4, column 1: 'pos' is neither"),
+        ("a,b,c\n0,1,2 kg\n1,0,3 kg\n", "column 3: '2 kg' is neither"),
+        ("a,b,c\n$5,0,1\n$6,1,0\n", "column 1: '$5' is not a number"),
+        ("h0,,,\nh1,0,1,1\nh2,1,1,0\n", "line 1, column 2: the value is missing"),
+        ("a,b,Total\n0,1,1\n1,1,2\n", "column 3 looks like a summary"),
+        ("0,5 100,2\n0,7 200,1\n", "is not a number"),
+        (",b,c\n0,1,1\n1,1,0\n1,0,0\n", "--labels or --no-labels"),
+        (",0,1,1\nh1,1,1,0\nh2,1,0,0\n", "line 1, column 1: the value is missing"),
         ("a,b\n", "empty"),
         ("", "no values"),
     ],
@@ -157,6 +175,41 @@ def test_doubtful_files_are_refused_by_line(text, cause, tmp_path, run):
     (tmp_path / "class.csv").write_text(text)
     result = run("finite", tmp_path / "class.csv")
     assert result.exit_code == 2 and cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "rows"),
+    [
+        ('f,"1,000",5\ng,"2,500",7', {"decimal": "."}, [[1000, 5], [2500, 7]]),
+        ('f,"1,000",5\ng,"2,500",7', {"decimal": ","}, [[1, 5], [2.5, 7]]),
+        ('"1,000",0.5\n"2,500.5",7', {}, [[1000, 0.5], [2500.5, 7]]),
+        ("1,250;0,5\n1.000;1 000,5", {}, [[1.25, 0.5], [1000, 1000.5]]),
+        ("1.250,3\n2,1", {}, [[1.25, 3], [2, 1]]),
+        ("a,b\n50%,1\n12.5%,0", {}, [[0.5, 1], [0.125, 0]]),
+        ("name,a,b\nf,0,no\ng,1,Yes\nh,1,no", {}, [[0, 0], [1, 1], [1, 0]]),
+        ("yes,no\n0,1\n1,1", {}, [[0, 1], [1, 1]]),
+        ("0,f\n1,g", {}, [[0], [1]]),
+        (",0.2,0.4\nf,0,1\ng,1,1", {}, [[0, 1], [1, 1]]),
+        ("x,0.2,0.4\nf,0,1\ng,1,1", {"header": True}, [[0, 1], [1, 1]]),
+        (",name,a,b\n0,f,0,1\n1,g,1,1", {}, [[0, 1], [1, 1]]),
+        ('"a" "b"\n"f" 0 1\n"g" 1 1', {}, [[0, 1], [1, 1]]),
+        ("h1,0.1,0.2,0.3\nh2,0.2,0.4,0.6\nh3,0.3,0.6,0.9", {}, [[0.1, 0.2, 0.3], [0.2, 0.4, 0.6], [0.3, 0.6, 0.9]]),
+    ],
+)
+def test_the_values_that_are_read(text, options, rows, tmp_path):
+    (tmp_path / "class.csv").write_text(text)
+    matrix = ltsym.finite_class(tmp_path / "class.csv", **options).matrix
+    assert [[float(matrix.unit * k) for k in row] for row in matrix.whole.tolist()] == rows
+
+
+def test_too_many_values_are_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr("ltsym.finite.spreadsheet.MAX_CELLS", 20)
+    (tmp_path / "class.csv").write_text(THRESHOLDS)
+    assert ltsym.finite_class(tmp_path / "class.csv").size == 5
+    monkeypatch.setattr("csv.reader", None)
+    (tmp_path / "class.csv").write_text(THRESHOLDS + "h5,1,1,1,-1\n")
+    with pytest.raises(ltsym.InputError, match="a matrix may have"):
+        ltsym.finite_class(tmp_path / "class.csv")
 
 
 def test_the_command(tmp_path, run, compile_latex):
