@@ -1,15 +1,19 @@
 """The command line. A command's module is imported only when that command runs."""
 
+import os
 import sys
 import traceback
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from ltsym import __version__
+from ltsym.files import one_run
 from ltsym.terms.clock import OutOfTime
 from ltsym.terms.errors import InputError
 
@@ -34,7 +38,7 @@ _COMMANDS = {
     "plot": ("publishing", "Plot bounds or sample sizes on log axes."),
     "handout": ("publishing", "Write a lecture note with definitions and proofs."),
 }
-BAD_INPUT, UNDECIDED, INTERNAL_FAULT, INTERRUPTED = 2, 3, 70, 130
+BAD_INPUT, UNDECIDED, INTERNAL_FAULT, INTERRUPTED, BROKEN_PIPE = 2, 3, 70, 130, 141
 
 
 class _Commands(click.Group):
@@ -51,28 +55,63 @@ class _Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _stopped_from_outside():  # --help is printed here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         """Status 1 means "refuted", so no failure may end with it, as click and Python would have it."""
+        with _stopped_from_outside():
+            try:
+                with warnings.catch_warnings(), one_run():
+                    warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+                    return super().invoke(ctx)
+            except (click.exceptions.Exit, BrokenPipeError):
+                raise
+            except Exception as error:
+                message, status = _failure(error)
+            click.echo(f"Error: {message}", err=True)
+        return _leave(status)
+
+
+def _failure(error: Exception) -> tuple[str, int]:
+    cause: BaseException | None = error
+    while cause := cause and cause.__context__:
+        if isinstance(cause, KeyboardInterrupt):  # a library that is being loaded may turn it into another error
+            raise cause
+    match error:
+        case click.ClickException():
+            return error.format_message(), BAD_INPUT
+        case InputError():
+            return str(error), BAD_INPUT
+        case OSError():
+            return f"{error.filename}: {error.strerror}" if error.filename else str(error), BAD_INPUT
+        case OutOfTime():
+            return "the time limit passed before an answer was found", UNDECIDED
+    return f"a fault in ltsym itself:\n{traceback.format_exc()}", INTERNAL_FAULT
+
+
+@contextmanager
+def _stopped_from_outside() -> Iterator[None]:
+    """The statuses that a shell gives to a program that SIGPIPE or SIGINT has ended."""
+    try:
+        yield
+    except BrokenPipeError:
+        _leave(BROKEN_PIPE)
+    except KeyboardInterrupt:
+        with suppress(OSError):
+            click.echo("Error: interrupted", err=True)
+        _leave(INTERRUPTED)
+
+
+def _leave(status: int) -> NoReturn:
+    """Python would try once more to write what it could not, complain, and change the status."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
-            with warnings.catch_warnings():
-                warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
-                return super().invoke(ctx)
-        except (click.exceptions.Exit, BrokenPipeError):
-            raise
-        except click.ClickException as error:
-            message, status = error.format_message(), BAD_INPUT
-        except InputError as error:
-            message, status = str(error), BAD_INPUT
-        except OSError as error:
-            message, status = f"{error.filename}: {error.strerror}" if error.filename else str(error), BAD_INPUT
-        except OutOfTime:
-            message, status = "the time limit passed before an answer was found", UNDECIDED
-        except KeyboardInterrupt:
-            message, status = "interrupted", INTERRUPTED
-        except Exception:
-            message, status = f"a fault in ltsym itself:\n{traceback.format_exc()}", INTERNAL_FAULT
-        click.echo(f"Error: {message}", err=True)
-        sys.exit(status)
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)
 
 
 @click.group("ltsym", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -84,5 +123,6 @@ def main() -> None:
       ltsym invert vc --at d=10 --at delta=0.05 --at eps=0.1
       ltsym prove "cosh(x) <= exp(x^2/2)"
 
-    Exit status: 0 done or proved, 1 refuted, 2 bad input, 3 undecided.
+    Exit status: 0 done or proved, 1 refuted, 2 bad input, 3 undecided,
+    70 a fault in ltsym, 130 interrupted, 141 broken pipe.
     """

@@ -70,7 +70,7 @@ def table_command(
       ltsym table vc finite-class --vary n=100,1000,10000 --at d=10 --at H=100 --at delta=0.05
       ltsym table vc --solve-for n --vary eps=0.1,0.05 --at d=10 --at delta=0.05
     """
-    format = format or ("latex" if standalone else chosen_format(None, output, _TABLE_FORMATS))
+    format = chosen_format(format, output, _TABLE_FORMATS, standalone)
     _write(publishing.table(*bounds, **options).render(format, standalone=standalone), output)
 
 
@@ -86,9 +86,9 @@ def plot_command(
       ltsym plot vc finite-class --at d=10 --at H=1e9 --at delta=0.05 -o bounds.tex
       ltsym plot vc --solve-for n --vary eps=0.01..0.5 --at d=10 --at delta=0.05 -o sizes.png
     """
-    format = format or ("latex" if standalone else chosen_format(None, output, _PLOT_FORMATS))
-    if format in PICTURES and (standalone or output is None):
-        raise InputError(f"a picture needs a file, as in -o plot.{format}, and cannot be standalone")
+    format = chosen_format(format, output, _PLOT_FORMATS, standalone)
+    if format in PICTURES and output is None:
+        raise InputError(f"a picture needs a file, as in -o plot.{format}")
     plot = publishing.plot(*bounds, **options)
     if format in PICTURES:
         emit(plot.picture(format), output)
@@ -125,7 +125,7 @@ def handout_command(
     """
     if bool(names) == everything:
         raise InputError("give either the names of theorems, as in `ltsym handout vc`, or --all")
-    format = chosen_format(format, output, ("latex", "markdown", "text", "json"))
+    format = chosen_format(format, output, ("latex", "markdown", "text", "json"), standalone)
     notes = publishing.handout(*names, at=at, title=title, proofs=not no_proofs)
     _write(notes.render(format, standalone=standalone or format == "latex" and not fragment), output)
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
+from io import UnsupportedOperation
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ltsym.files import write_whole
+from ltsym.files import identity, note_output, write_whole
 from ltsym.terms.errors import InputError
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 FORMATS = ("text", "latex", "markdown", "json")
 EXIT_STATUS = {"proved": 0, "refuted": 1, "undecided": 3}
 _BY_SUFFIX = {"tex": "latex", "md": "markdown", "txt": "text"}
-_NOT_TEXT = (".pdf", ".png", ".jpg", ".jpeg", ".svg", ".docx", ".xls", ".xlsx")
+_NOT_TEXT = ("pdf", "png", "jpg", "jpeg", "svg", "docx", "xls", "xlsx")
 
 
 class _FormulaCommand(click.Command):
@@ -68,8 +69,23 @@ at_option = click.option(
 timeout_option = click.option(
     "--timeout", type=click.FloatRange(0, min_open=True), default=10.0, metavar="SECONDS", help="Time limit (10)."
 )
+
+
+def _output_file(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """A file that cannot take the output is refused before the work."""
+    if path and not _is_standard_output(path):
+        if not path.parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+        note_output(path)
+    return path
+
+
 output_option = click.option(
-    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file, whole or not at all."
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, readable=False, writable=True, path_type=Path),
+    callback=_output_file,
+    help="Write to this file, whole or not at all.",
 )
 
 
@@ -77,21 +93,41 @@ def format_option(formats: Sequence[str] = FORMATS) -> Callable[..., Any]:
     return click.option("--format", type=click.Choice(formats), help=f"By default the file's suffix, or {formats[0]}.")
 
 
-def chosen_format(format: str | None, output: Path | None, formats: Sequence[str] = FORMATS) -> str:
+def chosen_format(
+    format: str | None, output: Path | None, formats: Sequence[str] = FORMATS, standalone: bool = False
+) -> str:
     suffix = output.suffix[1:].lower() if output else ""
     implied = _BY_SUFFIX.get(suffix, suffix)
-    return format or (implied if implied in formats else formats[0])
+    format = format or ("latex" if standalone else implied if implied in formats else formats[0])
+    if suffix in _NOT_TEXT and format not in _NOT_TEXT:
+        raise InputError(f"this is text, not .{suffix}: write .tex and run pdflatex, or choose another --format")
+    if standalone and format != "latex":
+        raise InputError(f"only LaTeX can be standalone, not {format}")
+    return format
 
 
 def emit(content: str | bytes, output: Path | None) -> None:
     """Write UTF-8 to the file, or else to standard output."""
-    if isinstance(content, str) and output and output.suffix.lower() in _NOT_TEXT:
-        raise InputError(f"this is text, not {output.suffix}: write .tex and run pdflatex, or choose another --format")
-    data = content.encode() if isinstance(content, str) else content
-    if output is None or str(output) == "-":
-        click.echo(data, nl=False)
+    if isinstance(content, str):
+        content = content.encode(errors="backslashreplace")  # a file's name or an argument may hold any bytes
+    if output is None or _is_standard_output(output):
+        note_output(_standard_output(), written=True)
+        click.echo(content, nl=False)
     else:
-        write_whole(output, data)
+        write_whole(output, content)
+
+
+def _standard_output() -> int:
+    """Its descriptor, or -1."""
+    try:
+        return sys.stdout.fileno() if sys.stdout else -1
+    except UnsupportedOperation:
+        return -1
+
+
+def _is_standard_output(path: Path) -> bool:
+    """To replace the file behind /dev/stdout would lose what `>>` was to keep."""
+    return str(path) == "-" or (file := identity(path)) is not None and file == identity(_standard_output())
 
 
 def prints_result(function: Callable[..., Result], formats: Sequence[str] = FORMATS) -> Callable[..., None]:
@@ -99,7 +135,7 @@ def prints_result(function: Callable[..., Result], formats: Sequence[str] = FORM
 
     @wraps(function)
     def run(format: str | None, standalone: bool, detail: bool, output: Path | None, **arguments: Any) -> None:
-        format = format or ("latex" if standalone else chosen_format(None, output, formats))
+        format = chosen_format(format, output, formats, standalone)
         result = function(**arguments)
         emit(result.render(format, standalone=standalone, detail=detail), output)
         sys.exit(EXIT_STATUS[getattr(result, "status", "proved")])

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ltsym.documents.findings import Finding
-from ltsym.files import write_whole
+from ltsym.files import one_run, write_whole
 from ltsym.terms.errors import InputError
 
 
@@ -42,7 +42,7 @@ class Cache:
         """Only what this run used, so that the file does not grow."""
         if self.new != self.old:
             body = json.dumps({key: list(map(astuple, findings)) for key, findings in self.new.items()})
-            with suppress(OSError, InputError):
+            with suppress(OSError, InputError), one_run():  # of its own: it is kept however the command ends
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 write_whole(self.path, f"{digest(_program(), body)}\n{body}".encode())
 

@@ -4,21 +4,25 @@ import os
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import as_completed
+from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 from time import monotonic, sleep
 
 from ltsym.documents.cache import Cache, digest
-from ltsym.documents.findings import Finding
+from ltsym.documents.findings import CODES, Finding
 from ltsym.documents.reading.passages import Located, Task, tasks
 from ltsym.documents.reading.project import documents
 from ltsym.documents.reading.sources import Library
 from ltsym.documents.report import Report, located_step
+from ltsym.files import note_input
+from ltsym.terms.clock import watching
 
 ALONE_SECONDS = 1.0  # of work before other processes are worth starting
 BATCH = 8  # chains
 
 Work = tuple[Task, frozenset[int]]
+Judged = tuple[str, list[Finding], bool]  # a chain's key, its findings, and whether another run would find the same
 Progress = Callable[[int, int], None]  # steps judged, and steps to judge
 
 
@@ -27,19 +31,24 @@ def check(
 ) -> Report:
     library = Library(encoding)
     chains = [found for blocks, chosen in documents(paths, library) for found in tasks(blocks, library, chosen)]
+    for source in library.sources[1:]:  # the first stands for the settings
+        note_input(source.path)
     keys = [digest(chain.task, sorted(chain.ignored), timeout) for chain in chains]
     caches = {source: Cache(library.sources[source].path) for source in set(map(_source, chains)) if use_cache}
     findings = {key: found for cache in caches.values() for key, found in cache.old.items()}
     work = {key: (chain.task, chain.ignored) for key, chain in zip(keys, chains, strict=True) if key not in findings}
     done, total = 0, sum(len(task.relations) for task, _ in work.values())
+    lasting = set(findings)
     try:
-        for key, found in _judged(work, timeout, jobs):
+        for key, found, lasts in _judged(work, timeout, jobs):
             findings[key], done = found, done + len(found)
+            if lasts:
+                lasting.add(key)
             if progress:
                 progress(done, total)
     finally:  # what an interrupted run has found is kept
         for key, chain in zip(keys, chains, strict=True):
-            if use_cache and key in findings:
+            if use_cache and key in lasting:
                 caches[_source(chain)].new[key] = findings[key]
         for cache in caches.values():
             cache.save()
@@ -55,14 +64,27 @@ def _source(chain: Located) -> int:
     return chain.signs[0].source
 
 
-def _judge_batch(batch: list[tuple[str, Work]], timeout: float) -> list[tuple[str, list[Finding]]]:
+def _judge_batch(batch: list[tuple[str, Work]], timeout: float) -> list[Judged]:
     # The prover is slow to load, and an unchanged document needs none.
     from ltsym.documents.judging.verdicts import judge
 
-    return [(key, judge(task, timeout, ignored)) for key, (task, ignored) in batch]
+    judged = []
+    for key, (task, ignored) in batch:
+        with watching() as watch:
+            found = judge(task, timeout, ignored)
+        is_cut_short = watch.ran_out and any(CODES[finding.code] in ("undecided", "refuted") for finding in found)
+        lasts = not is_cut_short and all(finding.code != "fault" for finding in found)
+        judged.append((key, list(map(_with_time_out, found)) if is_cut_short else found, lasts))
+    return judged
 
 
-def _judged(work: dict[str, Work], timeout: float, jobs: int | None) -> Iterator[tuple[str, list[Finding]]]:
+def _with_time_out(finding: Finding) -> Finding:
+    if finding.code != "no-proof" or "time limit" in finding.message:
+        return finding
+    return replace(finding, message=f"{finding.message}; a time limit passed in this display")
+
+
+def _judged(work: dict[str, Work], timeout: float, jobs: int | None) -> Iterator[Judged]:
     waiting, start = list(work.items())[::-1], monotonic()
     while waiting and (jobs == 1 or len(waiting) <= BATCH or monotonic() - start < ALONE_SECONDS):
         yield from _judge_batch([waiting.pop()], timeout)

@@ -3,24 +3,25 @@
 Arb does the arithmetic, on exact endpoints, because its wide balls lose too much at the edge of a domain.
 """
 
+import signal
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache, reduce
 from math import comb, factorial, prod
-from threading import RLock
+from threading import RLock, current_thread, main_thread
 from typing import NamedTuple
 
 import flint
 from flint import acb, arb
 
 from ltsym.kernel import signs
-from ltsym.terms.build import gap, is_comparison
+from ltsym.terms.build import ONE, E, exp, gap, is_comparison
 from ltsym.terms.clock import remaining, tick
 from ltsym.terms.definedness import is_infinite, literal
 from ltsym.terms.errors import TooLarge
 from ltsym.terms.sorts import BINDERS
-from ltsym.terms.tree import Term
+from ltsym.terms.tree import Term, node, num
 
 MAX_TERMS = 200_000  # of a sum or a product
 MAX_PRECISION = 400_000  # bits
@@ -168,6 +169,10 @@ def _lambert(a: Interval, branch: int) -> Interval:
     return _hull(a.high.lambertw(-1), a.low.lambertw(-1)) if branch else _increasing(arb.lambertw, a)
 
 
+# No enclosure of -1/e lies inside W's domain. Any other spelling of it has the last one as its normal form.
+_BRANCH_POINT = (-(ONE / E), -1 / E, -exp(-ONE), node("mul", num(-1), node("pow", E, num(-1))))
+
+
 def _gamma(n: int) -> arb:
     with precision(min(flint.ctx.prec, _GAMMA_BITS)):
         return arb(n).gamma()
@@ -222,6 +227,8 @@ class _Evaluation:
         if (value := literal(term)) is not None:
             return rational(value)
         tick()
+        if term.op in ("lambertw", "lambertw_lower") and term.args[0] in _BRANCH_POINT:
+            return rational(-1)
         if term.op in _FUNCTIONS:
             return _FUNCTIONS[term.op](*map(self.number, term.args))
         if term.op == "ite":
@@ -283,12 +290,13 @@ class _Evaluation:
             return z if t is x else _HOLOMORPHIC[t.op](*args)
 
         def integrand(z: acb, _analytic: bool) -> acb:
-            return value(body, z) if remaining() >= 0 else acb(0)  # no exception may pass through Arb
+            return value(body, z) if remaining() >= 0 and not held else acb(0)  # no exception may pass through Arb
 
         _require(all(value(body, acb(point)).is_finite() for point in (start.low, end.high)))  # nor a refusal
-        result = acb.integral(integrand, acb(arb.union(*start)), acb(arb.union(*end)), eval_limit=5_000)
-        tick()  # and a result that the clock cut short is never returned
-        _require(result.is_finite())
+        with _holding_interrupts() as held:
+            result = acb.integral(integrand, acb(arb.union(*start)), acb(arb.union(*end)), eval_limit=5_000)
+        tick()  # and a result that the clock or Ctrl-C cut short is never returned
+        _require(result.is_finite() and not held)
         return _add(_ball(result.real), self._tail(term, end.low)) if improper else _ball(result.real)
 
     def truth(self, claim: Term) -> bool:
@@ -311,6 +319,22 @@ class _Evaluation:
         _require(claim.op == "forall")
         x, domain, body = claim.args
         return all(e.truth(body) for e in self._steps(x, *self._limits(domain)))
+
+
+@contextmanager
+def _holding_interrupts() -> Iterator[list[int]]:
+    """Ctrl-C is listed, and takes effect on leaving. A callback cannot catch it: it strikes before any `try`."""
+    held: list[int] = []
+    if current_thread() is not main_thread() or not callable(handler := signal.getsignal(signal.SIGINT)):
+        yield held
+        return
+    signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+    try:
+        yield held
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if held:
+            handler(signal.SIGINT, None)
 
 
 @lru_cache(maxsize=64)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from time import monotonic
 
 _deadline: ContextVar[float] = ContextVar("deadline", default=float("inf"))
@@ -12,14 +13,40 @@ class OutOfTime(Exception):
     """The time limit has passed."""
 
 
+@dataclass
+class Watch:
+    ran_out: bool = False
+
+
+_watches: ContextVar[tuple[Watch, ...]] = ContextVar("watches", default=())
+
+
+def _run_out() -> None:
+    for watch in _watches.get():
+        watch.ran_out = True
+
+
 def tick() -> None:
     if monotonic() > _deadline.get():
+        _run_out()
         raise OutOfTime
 
 
 def remaining() -> float:
     """Seconds left; infinite outside any limit."""
-    return _deadline.get() - monotonic()
+    if (seconds := _deadline.get() - monotonic()) <= 0:
+        _run_out()
+    return seconds
+
+
+@contextmanager
+def watching() -> Iterator[Watch]:
+    """Tells whether any time limit passed inside it, whoever caught that. The outcome may then differ another time."""
+    token = _watches.set((*_watches.get(), watch := Watch()))
+    try:
+        yield watch
+    finally:
+        _watches.reset(token)
 
 
 @contextmanager

@@ -138,3 +138,12 @@ def test_the_callers_precision_is_left_alone():
     before = flint.ctx.prec
     assert enclose(term("pi"), {}, 1000) and enclose(term("1/0"), {}, 1000) is None
     assert flint.ctx.prec == before
+
+
+@pytest.mark.parametrize("point", ["-1/e", "-exp(-1)", "-e^-1", "-2/(2*e)", "(1 - 2)/exp(1)"])
+def test_the_branch_point_of_lambert_w(point):
+    import ltsym
+
+    assert ltsym.evaluate(f"W({point}) + 2*W({point}, -1)") == -3
+    with pytest.raises(ltsym.InputError):
+        ltsym.evaluate(f"W({point} - 10^-40)")
