@@ -5,10 +5,12 @@ from typing import Any
 import click
 
 from ltsym.api import asymptotics
+from ltsym.cli.repeats import each_once
 from ltsym.cli.shared import at_option, command, given_option, prints_result, timeout_option
 from ltsym.render.result import Result
 
 
+@each_once
 @command
 @click.argument("f")
 @click.argument("g")
@@ -28,6 +30,7 @@ def big_o_command(**arguments: Any) -> Result:
     return asymptotics.big_o(**arguments)
 
 
+@each_once
 @command
 @click.argument("f")
 @given_option
@@ -47,6 +50,7 @@ def rate_command(**arguments: Any) -> Result:
     return asymptotics.rate(**arguments)
 
 
+@each_once
 @command
 @click.argument("first")
 @click.argument("second")
@@ -65,6 +69,7 @@ def compare_command(**arguments: Any) -> Result:
     return asymptotics.compare(**arguments)
 
 
+@each_once
 @command
 @click.argument("psi")
 @click.option("--over", default="r", metavar="NAME", help="The radius (r).")

@@ -3,11 +3,13 @@
 import click
 
 from ltsym.api.catalogue import StatedDefinition, catalogue
+from ltsym.cli.repeats import each_once
 from ltsym.cli.shared import at_option, command, prints_result
 from ltsym.render.result import Result
 from ltsym.theorems import index
 
 
+@each_once
 @command
 @prints_result
 def list_command() -> Result:
@@ -15,6 +17,7 @@ def list_command() -> Result:
     return catalogue
 
 
+@each_once
 @command
 @click.argument("name")
 @click.option("--proof", is_flag=True, help="Replay the proof and print it.")

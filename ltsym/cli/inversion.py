@@ -3,10 +3,12 @@
 import click
 
 from ltsym.api.inversion import invert, value_of
+from ltsym.cli.repeats import each_once
 from ltsym.cli.shared import at_option, command, given_option, prints_result, timeout_option
 from ltsym.render.result import Result
 
 
+@each_once
 @command
 @click.argument("bound")
 @at_option
@@ -23,6 +25,7 @@ def eval_command(bound: str, at: dict[str, str], given: tuple[str, ...], digits:
     return value_of(bound, at, digits, given)
 
 
+@each_once
 @command
 @click.argument("bound")
 @click.option("--target", metavar="FORMULA", help="What the bound must not exceed (eps; delta for a named tail bound).")

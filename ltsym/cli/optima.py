@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from ltsym.api import optima
+from ltsym.cli.repeats import each_once
 from ltsym.cli.shared import at_option, command, given_option, prints_result, timeout_option
 from ltsym.derive.optima.families import FAMILIES
 from ltsym.derive.optima.tails import SIGNS
@@ -18,6 +19,7 @@ def _optimum_options(function: Callable[..., Any]) -> Callable[..., Any]:
     return click.argument("objective")(over(given_option(at_option(take(timeout_option(prints_result(function)))))))
 
 
+@each_once
 @command
 @_optimum_options
 def minimize_command(**arguments: Any) -> Result:
@@ -29,6 +31,7 @@ def minimize_command(**arguments: Any) -> Result:
     return optima.minimize(**arguments)
 
 
+@each_once
 @command
 @_optimum_options
 def maximize_command(**arguments: Any) -> Result:
@@ -40,6 +43,7 @@ def maximize_command(**arguments: Any) -> Result:
     return optima.maximize(**arguments)
 
 
+@each_once
 @command
 @click.argument("psi")
 @click.option("--over", metavar="NAME", help="The variable of PSI, if it is not lambda, t, s or theta.")

@@ -12,7 +12,7 @@ from ltsym.algebra.tidying import condition, context_of, simplified
 from ltsym.derive.answer import Answer, apart, decimal, opening, weakest
 from ltsym.derive.bounds import Bound
 from ltsym.derive.comparison import Threshold, threshold
-from ltsym.derive.hypotheses import is_impossible, refuse_empty, undefined
+from ltsym.derive.hypotheses import is_impossible, refuse_empty, undefined, without_weaker
 from ltsym.derive.orders.rates import Rate, find_rate
 from ltsym.derive.orders.usual import unmentioned, usual_region
 from ltsym.derive.regimes import requirements, where
@@ -27,8 +27,9 @@ from ltsym.syntax.text import to_text
 from ltsym.terms.build import ONE, TRUE, ZERO, all_of, conjuncts, eq, ge, gt, implies, le, lt, negation
 from ltsym.terms.clock import OutOfTime, remaining, time_limit
 from ltsym.terms.errors import InputError
+from ltsym.terms.sorts import BINDERS
 from ltsym.terms.substitution import substitute
-from ltsym.terms.tree import Term, node, subterms, var
+from ltsym.terms.tree import Term, node, var
 
 _ZERO = "The inequality holds for every $r$."
 _RATIO = "The ratio of the two sides, $ratio$, decreases in $r$ and is 1 at $star$."
@@ -114,7 +115,7 @@ class FixedPoint(Answer):
     def exposition(self) -> Sequence[Block]:
         (domain, others), star = apart(self.hypotheses, self.r), var(self.r.name + "_star")
         aim = (
-            opening(others, "we look for the least "),
+            opening(without_weaker(others), "we look for the least "),
             listing(domain) if len(domain) == 1 and domain[0].op == "gt" else (self.r, " in ", listing(domain)),
             " from which on",
         )
@@ -169,7 +170,7 @@ def _ratio(problem: FixedPoint, psi: Term | None = None) -> Term:
 def _exactly(problem: FixedPoint) -> FixedPoint:
     """A part of psi that grows just like the line lies below it for every r or for none, which makes two regimes."""
     ctx, r = context_of(problem.hypotheses), problem.r
-    parts = [problem.psi, *[arg for t in subterms(problem.psi) if t.op in ("min", "max") for arg in t.args]]
+    parts = [problem.psi, *[arg for kink in dict.fromkeys(_kinks(problem.psi)) for arg in kink.args]]
     levels = [ratio for part in parts if r in part.free and r not in (ratio := _ratio(problem, part)).free]
     tests = [condition(le(level, ONE), ctx) for level in levels[:2]]
     radii, barren = [], []
@@ -219,8 +220,14 @@ def _radii(problem: FixedPoint) -> Iterator[Radius]:
                 yield _proved(replace(problem, hypotheses=tuple(hypotheses)), point, inside(point), sides)
 
 
+def _kinks(term: Term) -> list[Term]:
+    """The minima and maxima outside any sum or integral, in which each term would take its own side."""
+    inner = [] if term.op in BINDERS else [kink for arg in term.args for kink in _kinks(arg)]
+    return [term, *inner] if term.op in ("min", "max") else inner
+
+
 def _smooth_parts(psi: Term) -> list[Term]:
-    kink = next((t for t in subterms(psi) if t.op in ("min", "max")), None)
+    kink = next(iter(_kinks(psi)), None)
     return [part for arg in kink.args for part in _smooth_parts(substitute(psi, {kink: arg}))] if kink else [psi]
 
 

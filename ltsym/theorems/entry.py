@@ -51,6 +51,7 @@ class Entry:
     size: str = "n"  # the variable that counts examples or rounds
     tuning: Tuning | None = None
     kind: str = "theorem"
+    claim: str = ""  # of a cited entry whose last display leaves out a quantifier or a condition
     uses: tuple[str, ...] = ()  # the definitions and theorems that it rests on directly
     cited: bool = False  # taken from its source and not derived
     source: str = ""

@@ -1,5 +1,6 @@
 """An entry's page, its formal statement and its proof; and the list of entries."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ from ltsym.elaborate.reading import read_number
 from ltsym.render.exposition import Block, Chain, Items, Paragraph, Section, Statement, Styled, Table, Words, listing
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import conjuncts, forall, ge, le
-from ltsym.terms.sorts import POINT, law_of, tuple_of
+from ltsym.terms.sorts import EVENT, POINT, law_of, tuple_of
 from ltsym.terms.tree import Term, node, var
 from ltsym.theorems import index
 from ltsym.theorems.entry import Definition, Entry
@@ -25,22 +26,28 @@ def _in_library(entry: Entry) -> bool:
 
 
 def formal(entry: Entry) -> tuple[Term, tuple[Term, ...]]:
-    """The claim and its hypotheses. One that the kernel never sees is put together from the displayed statement."""
+    """The claim and its hypotheses.
+
+    One that the kernel never sees is put together from the displayed statement. What the entry says in words, such as
+    what L and ℋ are, is then one hypothesis with a name: without it the claim would be about any L and ℋ, and false.
+    """
     from ltsym.theorems import proofs
 
     if _in_library(entry) and (theorem := proofs.theorem(entry.name)):
         return theorem.claim, tuple(theorem.given)
+    in_words = var("settingOf" + "".join(word.title() for word in re.findall("[A-Za-z0-9]+", entry.name)), EVENT)
     if not entry.formula:
-        return le(var("dichotomies"), var("shattered")), ()
-    displays = [b.start for b in paragraphs(entry.says, bound=entry.bound.formula) if isinstance(b, Chain)]
-    claim = displays[-1] if displays else le(var(entry.name or "quantity"), entry.bound.formula)
+        return le(var("dichotomies"), var("shattered")), (in_words,)
+    says = f"$${entry.claim}$$" if entry.claim else entry.says
+    displays = [b.start for b in paragraphs(says, bound=entry.bound.formula) if isinstance(b, Chain)]
+    claim = displays[-1] if displays else le(var("quantity"), entry.bound.formula)
     for member, family in (("h", "calH"), ("f", "calF")):
-        if (x := var(member, SCOPE[member])) in claim.free:
+        if (x := var(member, SCOPE[member])) in claim.free and f"${member} in {family}" in says:
             claim = forall(x, var(family, SCOPE[family]), claim)
     if entry.confidence:
         sample = var("S", tuple_of(POINT)), node("iid", var("D", law_of(POINT)), var(entry.size))
         claim = ge(node("Pr", *sample, claim), read_number(entry.confidence))
-    return claim, entry.bound.given
+    return claim, (in_words, *entry.bound.given)
 
 
 def verdict(entry: Entry) -> Any:

@@ -86,21 +86,22 @@ class Rate(Answer):
         return {"status": self.status, "f": self.f, **region, **answer, "leading": self.limit and self.limit.leading}
 
     def exposition(self) -> Sequence[Block]:
-        if self.rate is None:
-            return [Paragraph("Undecided: the time limit passed before a rate was found.")]
+        leading = self._in_the_limit(self.limit) if self.limit else []
+        if not (self.rate and self.bounded and self.factor):
+            return [Paragraph("Undecided: no rate was found and proved in the time allowed."), *leading]
         symbol = order_symbol("O" if self.logarithms is None else "O_tilde", self.rate)
         held = (", with ", listing(self.fixed), " fixed") if self.fixed else ""
         usual = " (the usual region)" if self.proposed else ""
         start = ("For ", listing(self.region), usual) if self.region else "Everywhere"
-        blocks: list[Block] = [
-            Paragraph((start, held, "," if self.bounded else ", it seems, but was not proved, that")),
+        hides = (" The tilde hides the factor ", self.logarithms, ".") if self.logarithms not in (None, ONE) else ""
+        return [
+            Paragraph((start, held, ",")),
             Chain(eq(self.f, symbol), end="."),
+            Paragraph(("The constant can be taken to be ", self.factor, ".", hides or "")),
+            Statement("proof", argument_for(self.bounded, variables(self.f, *self.region), "R")),
+            *self._credits(),
+            *leading,
         ]
-        if self.bounded and self.factor:
-            hides = (" The tilde hides the factor ", self.logarithms, ".") if self.logarithms not in (None, ONE) else ""
-            blocks.append(Paragraph(("The constant can be taken to be ", self.factor, ".", hides or "")))
-            blocks.append(Statement("proof", argument_for(self.bounded, variables(self.f, *self.region), "R")))
-        return blocks + self._credits() + (self._in_the_limit(self.limit) if self.limit else [])
 
     def _in_the_limit(self, limit: Limit) -> list[Block]:
         nearing = ("As ", Symbols((limit.x, "→", limit.end or INFINITY)), " with all else fixed, ")
@@ -136,10 +137,11 @@ def find_rate(
             with suppress(OutOfTime), time_limit(remaining() / 2):
                 result = replace(result, limit=with_leading_term(limit, f, result.region))
         for guess, region in _guesses(result, tilde):
-            result = result if result.rate else guess  # the simplest is what an undecided result shows
             with suppress(OutOfTime), time_limit(remaining() / 2):
                 if found := bound(f, _whole(guess, region), region):
                     return replace(guess, bounded=found)
+    if result.limit and not result.limit.certificate:  # with nothing proved, no guess is shown
+        return replace(result, limit=replace(result.limit, leading=None))
     return result
 
 

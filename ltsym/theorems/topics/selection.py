@@ -115,6 +115,7 @@ _PRIORS = (
         vacuous="1",
         uses=("vc-dimension",),
         cited=True,
+        claim="forall h in calH: L_n(h) == 0 => L(h) <= bound",
         source=f"{KEARNS}, the proof of Theorem 3.3",
     ),
     Entry(
