@@ -1,12 +1,13 @@
 """Orders of growth with explicit constants, rates, comparisons and fixed points."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from ltsym.api.inputs import read_variable
-from ltsym.api.problems import read_problem, seconds
-from ltsym.derive.bounds import warn_if_frozen
+from ltsym.api.problems import Arguments, Problem, seconds
+from ltsym.derive.bounds import Held, warn_if_held
 from ltsym.derive.comparison import Comparison, compare_bounds
 from ltsym.derive.fixed_points import FixedPoint, find_fixed_point
 from ltsym.derive.numbers import decide
@@ -17,10 +18,12 @@ from ltsym.elaborate.reading import listed, read_number
 from ltsym.terms.build import ONE, gt
 from ltsym.terms.definedness import literal
 from ltsym.terms.errors import InputError
+from ltsym.terms.sorts import BINDERS
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, variables
 
 _INFINITE = ("oo", "+oo", "inf", "infinity", "∞", "+∞", r"\infty")
+_COMMA = re.compile(r",(?![^(\[{]*[)\]}])")  # between names, and not between a function's arguments
 
 
 def big_o(f: Any, g: Any, given: Any = (), *, kind: str = "O", at: Any = None, timeout: float = 10) -> Order:
@@ -31,9 +34,24 @@ def big_o(f: Any, g: Any, given: Any = (), *, kind: str = "O", at: Any = None, t
     >>> ltsym.big_o("log(n)", "n^a", given=["n >= 1", "0 < a <= 1"]).path
     {'a': 1/k, 'n': exp(k)}
     """
-    problem = read_problem([f, g], given, at)
-    a, b = problem.formulas
-    return replace(decide_order(a, b, problem.given, seconds(timeout), kind), symbols=problem.symbols)
+    problem = Arguments.read([f, g], given, at).problem()
+    with problem.compounds.in_messages():
+        a, b = problem.formulas
+        found = decide_order(a, b, problem.given, seconds(timeout), kind)
+    return problem.as_typed(found if problem.compounds.are_free else found.without_refutation(), _on_a_region(problem))
+
+
+def _on_a_region(problem: Problem, limit: Term | None = None, fixed: Sequence[Term] = ()) -> list[Held]:
+    """Every variable moves, a letter too. So only one with a value, or that is fixed or outlasts a limit, is held."""
+    sizes = [bound.size for bound in problem.named if bound.size not in problem.at]
+    found: dict[Term, Held] = {}
+    for x in dict.fromkeys([*([limit] if limit else []), *sizes, *variables(*problem.formulas)]):
+        for h in problem.held(x):
+            if h.value or x is limit or h.quantity in fixed:
+                found.setdefault(h.quantity, h)
+            elif x in sizes and problem.compounds.thawed(h.quantity).op not in BINDERS:  # a sum up to n shows it
+                found.setdefault(h.quantity, replace(h, relation=""))
+    return list(found.values())
 
 
 def rate(
@@ -55,26 +73,35 @@ def rate(
     >>> found.expr, found.status
     (sqrt(log(1/delta)/n), 'proved')
     """
-    problem = read_problem([f], given, at, fixed)
-    [formula] = problem.formulas
-    names = [part for name in listed(fixed) for part in (name.split(",") if isinstance(name, str) else [name])]
-    held = [read_variable(name, variables(formula)) for name in names]
-    nearing = None if limit is None else _limit(limit, formula)
-    found = find_rate(
-        formula, problem.given, seconds(timeout), propose=not problem.stated, tilde=tilde, fixed=held, limit=nearing
-    )
-    return replace(found, symbols=problem.symbols)
+    names = [part for name in listed(fixed) for part in (_COMMA.split(name) if isinstance(name, str) else [name])]
+    call = Arguments.read([f], given, at, *(None, None) if limit is None else _ends(limit), *names)
+    x, end, *names = call.others
+    problem = call.problem(*[read_number(end, "the limit")] if end else [], unknown=x)
+    with problem.compounds.in_messages():
+        [formula] = problem.formulas
+        still = [read_variable(problem.compounds.frozen(name), variables(formula)) for name in names]
+        nearing = x and Limit(problem.variable(x, [formula], counting=True), next(iter(problem.beside), None))
+        if nearing and nearing.end and nearing.x in problem.compounds.thawed(nearing.end).free:
+            raise InputError(f"the limit of {nearing.x.name} cannot depend on {nearing.x.name}")
+        found = find_rate(
+            formula,
+            problem.given,
+            seconds(timeout),
+            propose=not problem.stated,
+            tilde=tilde,
+            fixed=still,
+            limit=nearing,
+        )
+    return problem.as_typed(found, _on_a_region(problem, nearing.x if nearing else None, still))
 
 
-def _limit(text: Any, formula: Term) -> Limit:
+def _ends(text: Any) -> tuple[str, str | None]:
+    """The variable and its limit, which is None for infinity."""
     name, *end = re.split(r"->|→|\\to\b|=", str(text).strip("$ "))
     if len(end) != 1:
         raise InputError(f'write the limit as "n -> oo" or "eps -> 0", not {text!r}')
-    x, target = read_variable(name, variables(formula)), end[0].strip()
-    point = None if target.lower() in _INFINITE else read_number(re.sub(r"\^?\+$", "", target), "the limit")
-    if point is not None and x in point.free:
-        raise InputError(f"the limit of {x.name} cannot depend on {x.name}")
-    return Limit(x, point)
+    target = end[0].strip()
+    return name, None if target.lower() in _INFINITE else re.sub(r"\^?\+$", "", target)
 
 
 def compare(
@@ -86,23 +113,17 @@ def compare(
     >>> found.smaller, found.from_n, found.nonvacuous
     ('first', 100, (11, 2))
     """
-    threshold = read_number(level, "the level")
-    problem = read_problem([first, second], given, at, over, level, beside=[threshold])
-    if read_variable(over) in problem.at:
-        raise InputError(f"{read_variable(over).name} is what varies, so it cannot be given a value")
-    n = read_variable(over, variables(*problem.formulas))
-    for bound in problem.named:
-        warn_if_frozen(bound, problem.at, n)
-    a, b = problem.bounds
-    found = compare_bounds(
-        (a, b),
-        [bound.formula for bound in problem.named],
-        n,
-        substitute(threshold, problem.at),
-        problem.at,
-        seconds(timeout),
-    )
-    return replace(found, symbols=problem.symbols)
+    call = Arguments.read([first, second], given, at, over, level)
+    over, level = call.others
+    problem = call.problem(read_number(level, "the level"), unknown=over)
+    with problem.compounds.in_messages():
+        if over in problem.at:
+            raise InputError(f"{over.name} is what varies, so it cannot be given a value")
+        n, (a, b) = problem.variable(over, problem.formulas, counting=True), problem.bounds
+        written, threshold = [bound.formula for bound in problem.named], substitute(problem.beside[0], problem.at)
+        found = compare_bounds((a, b), written, n, threshold, problem.at, seconds(timeout))
+    warn_if_held(problem.compounds.thawed(held := problem.held(n)))
+    return problem.as_typed(found, held)
 
 
 def fixed_point(
@@ -113,13 +134,18 @@ def fixed_point(
     >>> ltsym.fixed_point("sigma*r*sqrt(d/n)", gamma="gamma").radius
     sigma*sqrt(d/n)/gamma
     """
+    call = Arguments.read([psi], given, at, over, gamma, power)
+    over, gamma, power = call.others
     slope, exponent = read_number(gamma, "gamma"), read_number(power, "the power")
     if not slope.free and not decide(gt(slope, 0)) or (literal(exponent) or 0) <= 0:
         raise InputError("gamma must be positive, and the power must be a positive number")
-    problem = read_problem([psi], given, at, over, gamma, beside=[slope])
-    if (r := read_variable(over)) in problem.at or r in slope.free:
-        raise InputError(f"{r.name} is solved for, so it can have no value and cannot occur in gamma")
-    [formula], slope = problem.formulas, substitute(slope, problem.at)
-    growth = r if exponent is ONE else r**exponent
-    found = find_fixed_point(formula, growth if slope is ONE else slope * growth, r, problem.given, seconds(timeout))
-    return replace(found, symbols=problem.symbols)
+    problem = call.problem(slope, unknown=over)
+    with problem.compounds.in_messages():
+        if (r := read_variable(over)) in problem.at or r in slope.free:
+            raise InputError(f"{r.name} is solved for, so it can have no value and cannot occur in gamma")
+        [formula], slope = problem.formulas, substitute(problem.beside[0], problem.at)
+        r = problem.variable(r, [formula, r])
+        growth = r if exponent is ONE else r**exponent
+        line = growth if slope is ONE else slope * growth
+        found = find_fixed_point(formula, line, r, problem.given, seconds(timeout))
+    return problem.as_typed(found, _on_a_region(problem, r))

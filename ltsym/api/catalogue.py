@@ -8,18 +8,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ltsym.api.inputs import Caller, read_variable
+from ltsym.api.inputs import Caller, read_jointly, read_pairs, read_variable, require_mapping
+from ltsym.elaborate.compounds import is_abstract
+from ltsym.elaborate.entries import for_compounds
 from ltsym.elaborate.reading import read_number
 from ltsym.render.exposition import Block
-from ltsym.render.notation import one_spelling
+from ltsym.render.notation import one_spelling, synonyms
 from ltsym.render.result import Result
 from ltsym.syntax.names import GREEK, canonical
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute
-from ltsym.terms.tree import variables
+from ltsym.terms.tree import Term, variables
 from ltsym.theorems import index, showing
-from ltsym.theorems.composition import composed
+from ltsym.theorems.composition import composed, with_compounds
 from ltsym.theorems.entry import Definition, Entry, Slot
 from ltsym.theorems.quantities import UNSPECIFIED
 from ltsym.theorems.wording import stated
@@ -63,44 +65,63 @@ def _refuse_misspelt(text: Any) -> None:
         raise index.unknown(text)
 
 
-def resolve_entry(bound: Any, at: Any = None) -> tuple[Entry, Any]:
-    """The bound, with every named bound among the values put into it, and the values that are left."""
-    if (entry := named(bound)) is None:
-        _refuse_misspelt(bound)
-        formula = read_number(bound, "the bound")
-        entry = Entry("", to_ascii(formula), formula, cited=True, own=True)
-    if not entry.formula:
+def _bound(thing: Any) -> Any:
+    """The entry that it names, or else the formula as it came."""
+    if (entry := named(thing)) is None:
+        _refuse_misspelt(thing)
+    elif not entry.formula:
         raise InputError(f"{entry.name} has no formula; `ltsym show {entry.name}` states it")
-    if not isinstance(at, Mapping):
-        return entry, at
-    inner = {name: found for name, value in at.items() if (found := named(value))}
-    rest = {name: value for name, value in at.items() if name not in inner}
-    for value in rest.values():
-        if isinstance(value, str) and len(value) > 5 and index.close_names(value, 0.8):
-            _refuse_misspelt(value)
-    while inner:  # G may come to light only once R has been replaced
-        known = variables(entry.bound.formula)
-        name = next((name for name in inner if read_variable(name) in known), next(iter(inner)))
-        entry = composed(entry, read_variable(name, known).name, inner.pop(name))
-    return entry, rest
+    return entry or thing
 
 
-def resolve_together(bounds: Sequence[Any], at: Any = None) -> tuple[list[Entry], Any]:
-    """Bounds that share their values. Each takes the named bounds for the variables that it has."""
-    inner = {name: value for name, value in at.items() if named(value)} if isinstance(at, Mapping) else {}
-    rest = {name: value for name, value in at.items() if name not in inner} if inner else at
+def _value(thing: Any) -> Any:
+    if (entry := named(thing)) is None and isinstance(thing, str) and len(thing) > 5 and index.close_names(thing, 0.8):
+        _refuse_misspelt(thing)
+    return entry or thing
+
+
+def as_entry(bound: Entry | Term) -> Entry:
+    if isinstance(bound, Entry):
+        return bound
+    return Entry("", to_ascii(read_number(bound, "the bound")), bound, cited=True, own=True)
+
+
+def read_call(bounds: Sequence[Any], at: Any, *others: Any) -> list[Any]:
+    """All of a call's formulas, read at once. A bound or a value that has a name comes back as its entry."""
+    require_mapping(at)
+    values = {name: _value(value) for name, value in (at or {}).items()}
+    return read_jointly(list(map(_bound, bounds)), values, *others, skip=Entry)
+
+
+def composed_entries(bounds: Sequence[Entry | Term], at: Mapping[Term, Any]) -> tuple[list[Entry], dict[Term, Any]]:
+    """Each bound takes the named bounds for the variables that it has. The other values are left."""
+    inner = {name: value for name, value in at.items() if isinstance(value, Entry)}
     entries, used = [], set()
-    for bound in bounds:
-        entry, left = resolve_entry(bound, rest)[0], dict(inner)
-        while fitting := [name for name in left if read_variable(name) in entry.bound.formula.free]:
-            entry = resolve_entry(entry, {fitting[0]: left.pop(fitting[0])})[0]
-            used.add(fitting[0])
+    for entry in map(as_entry, bounds):
+        left = dict(inner)  # G may come to light only once R has been replaced
+        while fitting := [(name, x) for name in left if (x := _spelt(name, entry)) in entry.bound.formula.free]:
+            name, x = fitting[0]
+            entry = composed(entry, read_variable(x).name, left.pop(name))
+            used.add(name)
         entries.append(entry)
     formulas = [entry.bound.formula for entry in entries]
     for name in inner.keys() - used:
         read_variable(name, variables(*formulas))  # which says that it does not occur
     spelling = one_spelling(formulas)
-    return [e if e.name else replace(e, formula=substitute(e.bound.formula, spelling)) for e in entries], rest
+    entries = [e if e.name else replace(e, formula=substitute(e.bound.formula, spelling)) for e in entries]
+    return entries, {name: value for name, value in at.items() if name not in inner}
+
+
+def _spelt(name: Term, entry: Entry) -> Term:
+    return synonyms(entry.bound.formula.free).get(name, name)
+
+
+def resolve_together(bounds: Sequence[Any], at: Any = None) -> tuple[list[Entry], dict[Term, Any]]:
+    """Bounds that share their values, with those for compounds put in, and the values for variables."""
+    entries, rest = composed_entries(*read_call(bounds, at))
+    pairs = for_compounds(read_pairs(rest), [entry.bound.formula for entry in entries])
+    values = {key: value for key, value in pairs if is_abstract(key)}
+    return [with_compounds(entry, values) for entry in entries], {x: v for x, v in pairs if x not in values}
 
 
 @dataclass(frozen=True, repr=False)
@@ -122,6 +143,10 @@ class Theorem(Result):
     def expr(self) -> Any:
         """The bound alone, as SymPy; None if the theorem has no formula."""
         return Caller().sympy(self.entry.bound.formula) if self.entry.formula else None
+
+    def _sympy_(self) -> Any:
+        """So that it works wherever SymPy expects an expression."""
+        return Caller().sympy(_bound(self).bound.formula)
 
     @property
     def given(self) -> tuple[Any, ...]:
@@ -165,7 +190,7 @@ class Theorem(Result):
 
     def using(self, **bounds: Any) -> Theorem:
         """With other bounds, by name or as formulas, for some of its variables. Their hypotheses come along."""
-        entry, formulas = resolve_entry(self.entry, bounds)
+        [entry], formulas = composed_entries(*read_call([self.entry], bounds))
         for name, formula in formulas.items():
             x = read_variable(name, variables(entry.bound.formula))
             entry = composed(entry, x.name, resolve_together([entry, formula])[0][1])

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ltsym.elaborate.reading import read
+from ltsym.elaborate.reading import read_together
 from ltsym.render.notation import in_latex
 from ltsym.render.result import Result
 from ltsym.settings import settings
@@ -19,4 +19,4 @@ def latex(result: Any, *, standalone: bool = False, detail: bool = False) -> str
         return result.render("latex", standalone=standalone, detail=detail)
     if standalone:
         raise InputError("only a result can be standalone, not a bare formula")
-    return in_latex(read(result), settings().notation)
+    return in_latex(read_together([result])[0], settings().notation)

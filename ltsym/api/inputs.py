@@ -1,11 +1,12 @@
 """A caller's arguments as formula trees, and results in the caller's own SymPy symbols."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
-from ltsym.elaborate.reading import is_sympy, listed, read, read_given, read_number
+from ltsym.elaborate.entries import listed_entries
+from ltsym.elaborate.reading import is_sympy, listed, read, read_given, read_number, read_together
 from ltsym.render.notation import synonyms
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.errors import InputError
@@ -76,15 +77,58 @@ def read_variable(name: Any, among: Iterable[Term] | None = None) -> Term:
     raise InputError(f"{x.name} does not occur in the formula; {hint}")
 
 
-def read_at(at: Any, among: Iterable[Term] | None = None) -> dict[Term, Term]:
-    """Values for variables, with the values put into one another: G = n + 1, n = 10 gives G = 10 + 1."""
+def read_jointly(*arguments: Any, skip: type | tuple[type, ...] = ()) -> list[Any]:
+    """Formulas, lists of them and mappings between them, all read at once so that one name is one thing."""
+
+    def each(thing: Any, change: Callable[[Any], Any]) -> Any:
+        if thing is None or isinstance(thing, skip):
+            return thing
+        if isinstance(thing, Mapping):
+            found: dict[Any, Any] = {}
+            for key, value in [(each(key, change), each(value, change)) for key, value in thing.items()]:
+                if found.setdefault(key, value) != value and isinstance(key, Term):
+                    raise InputError(f"{to_ascii(key)} is given two values")
+            return found
+        is_one = is_sympy(thing) or isinstance(thing, str | bytes) or not isinstance(thing, Iterable)
+        return change(thing) if is_one else [each(item, change) for item in listed(thing)]
+
+    formulas: list[Any] = []
+
+    def noted(formula: Any) -> int:
+        formulas.append(formula)
+        return len(formulas) - 1
+
+    places = each(arguments, noted)
+    return each(places, read_together(formulas).__getitem__)
+
+
+def read_pairs(at: Any) -> list[tuple[Term, Term]]:
+    """What is given a value, with that value. A list gives the entries of a sequence."""
+    require_mapping(at)
+    pairs: list[tuple[Term, Term]] = []
+    for name, value in (at or {}).items():
+        key, role = read(name), f"the value of {to_ascii(read(name))}"
+        if isinstance(value, list | tuple):
+            pairs += listed_entries(key, [read_number(entry, role) for entry in value])
+        else:
+            pairs.append((key, read_number(value, role)))
+    return pairs
+
+
+def require_mapping(at: Any) -> None:
     if at is not None and not isinstance(at, Mapping):
         raise InputError(f"`at` maps names to values, as in {{'delta': 0.05}}; it cannot be a {type(at).__name__}")
-    pairs = [(name, read_number(value, f"the value of {name}")) for name, value in (at or {}).items()]
-    if among is not None:
-        among = variables(*among)
-        pairs = [(name, substitute(value, synonyms(among))) for name, value in pairs]
-    known = None if among is None else variables(*among, *[value for _, value in pairs])
+
+
+def read_at(at: Any, among: Iterable[Term]) -> dict[Term, Term]:
+    return resolved_values(read_pairs(at), among)
+
+
+def resolved_values(pairs: Iterable[tuple[Term, Term]], among: Iterable[Term]) -> dict[Term, Term]:
+    """Values for variables, with the values put into one another: G = n + 1, n = 10 gives G = 10 + 1."""
+    among = variables(*among)
+    pairs = [(name, substitute(value, synonyms(among))) for name, value in pairs]
+    known = variables(*among, *[value for _, value in pairs])
     values: dict[Term, Term] = {}
     for name, value in pairs:
         if values.setdefault(x := read_variable(name, known), value) is not value:

@@ -1,20 +1,20 @@
 """Evaluating a bound, and solving it for one of its variables."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
-from ltsym.api.catalogue import named, resolve_entry
-from ltsym.api.inputs import Caller, read_at, read_variable
+from ltsym.api.catalogue import read_call
+from ltsym.api.inputs import Caller
+from ltsym.api.problems import Arguments
 from ltsym.derive import evaluation
-from ltsym.derive.bounds import Bound
+from ltsym.derive.bounds import warn_if_held
 from ltsym.derive.inversion import result
-from ltsym.elaborate.reading import read, read_number
+from ltsym.elaborate.reading import listed, read_number
 from ltsym.render.notation import synonyms
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError, TooLarge
-from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, var, variables
+from ltsym.theorems.entry import Entry
 
 EVALUATION_SECONDS = 10
 
@@ -32,11 +32,10 @@ def evaluate(bound: Any, at: Any = None, digits: int = 30, given: Any = ()) -> A
 
 
 def value_of(bound: Any, at: Any, digits: int, given: Any = ()) -> evaluation.Value:
-    entry, rest = resolve_entry(bound, at)
-    stated = _with_given(entry.bound, Caller.of(bound, at, given).given(given))
+    problem = Arguments.read([bound], given, at).problem()
     try:
-        with time_limit(EVALUATION_SECONDS):
-            return evaluation.evaluate(stated, read_at(rest, [stated.formula, *stated.given]), digits)
+        with time_limit(EVALUATION_SECONDS), problem.compounds.in_messages():
+            return problem.as_typed(evaluation.evaluate(problem.named[0], problem.at, digits))
     except OutOfTime:
         raise TooLarge(f"the value takes more than {EVALUATION_SECONDS} seconds to compute") from None
 
@@ -57,36 +56,41 @@ def invert(
     if not isinstance(timeout, int | float) or not timeout > 0:
         raise InputError(f"the time limit is a positive number of seconds, not {timeout!r}")
     caller = Caller.of(bound, target, solve_for, given, at)
+    [bound], at, given, target, solve_for = read_call([bound], at, listed(given), target, solve_for)
     bound, target = _sides(bound, target)
-    entry, rest = resolve_entry(bound, at)
-    level = _default_target(entry.target, entry.bound, rest) if target is None else read_number(target, "the target")
-    stated = _with_given(entry.bound, caller.given(given))
-    values = read_at(rest, [stated.formula, level, *stated.given])
-    known = variables(stated.formula, level, *values.values())
-    if solve_for is None and var(entry.size) not in (*known, *synonyms(known)):
-        names = ", ".join(v.name for v in known)
-        raise InputError(f"there is no {entry.size} to solve for; choose one of {names} with --solve-for")
-    x = read_variable(entry.size if solve_for is None else solve_for, known)
-    return replace(result.invert(stated, level, x, values, timeout), symbols=caller.symbols)
+    call = Arguments.of([bound], given, at, [], caller)
+    [entry] = call.entries
+    level = (
+        _default_target(entry, [name for name, _ in call.at]) if target is None else read_number(target, "the target")
+    )
+    problem = call.problem(level, unknown=solve_for or var(entry.size))
+    [stated], [level] = problem.named, problem.beside
+    with problem.compounds.in_messages():
+        terms = [stated.formula, level, *problem.at.values()]
+        known = variables(*terms)
+        inside = variables(*problem.compounds.thawed(known))
+        if solve_for is None and var(entry.size) not in (*inside, *synonyms(inside)):
+            names = ", ".join(v.name for v in known)
+            raise InputError(f"there is no {entry.size} to solve for; choose one of {names} with --solve-for")
+        x = problem.variable(solve_for or var(entry.size), terms, counting=True)
+        held = problem.held(x, level)
+        found = result.invert(stated, level, x, problem.at, timeout)
+    warn_if_held(problem.compounds.thawed(held))
+    return problem.as_typed(found, held)
 
 
-def _sides(bound: Any, target: Any) -> tuple[Any, Any]:
-    if named(bound) or (claim := read(bound)).op not in ("le", "ge", "lt", "gt", "eq"):
+def _sides(bound: Entry | Term, target: Term | None) -> tuple[Entry | Term, Term | None]:
+    if isinstance(bound, Entry) or bound.op not in ("le", "ge", "lt", "gt", "eq"):
         return bound, target
-    if claim.op not in ("le", "ge"):
+    if bound.op not in ("le", "ge"):
         raise InputError("an inequality to solve is written with <= or >=")
     if target is not None:
         raise InputError("the inequality has its own target; leave out one of the two")
-    left, right = claim.args
-    return (left, right) if claim.op == "le" else (right, left)
+    left, right = bound.args
+    return (left, right) if bound.op == "le" else (right, left)
 
 
-def _default_target(usual: str, bound: Bound, at: Any) -> Term:
+def _default_target(entry: Entry, valued: Sequence[Term]) -> Term:
     """A value for eps, which is not in the bound, also names the target of a tail bound."""
-    names = [read_variable(name) for name in at] if isinstance(at, Mapping) else []
-    return var("eps") if var("eps") in set(names) - bound.formula.free and var(usual) not in names else var(usual)
-
-
-def _with_given(bound: Bound, given: tuple[Term, ...]) -> Bound:
-    spellings = synonyms(variables(bound.formula))
-    return replace(bound, given=tuple(dict.fromkeys([*bound.given, *[substitute(h, spellings) for h in given]])))
+    usual = var(entry.target)
+    return var("eps") if var("eps") in set(valued) - entry.bound.formula.free and usual not in valued else usual

@@ -4,8 +4,8 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
-from ltsym.api.inputs import Caller, read_at, read_variable
-from ltsym.api.problems import Problem, read_problem, seconds, separate
+from ltsym.api.inputs import Caller, read_jointly, require_mapping, resolved_values
+from ltsym.api.problems import Arguments, Problem, seconds, separate
 from ltsym.derive.bounds import Bound, check_values, require_values, stated
 from ltsym.derive.optima.chernoff import Setting, own_setting
 from ltsym.derive.optima.choice import Choice, choose
@@ -13,10 +13,11 @@ from ltsym.derive.optima.families import FAMILIES, Family, family_named
 from ltsym.derive.optima.optimum import optimise
 from ltsym.derive.optima.result import Optimum
 from ltsym.derive.optima.tails import Tails, derive_tails
-from ltsym.elaborate.reading import parse, read_given, read_number
+from ltsym.elaborate.compounds import is_abstract
+from ltsym.elaborate.reading import listed, parse, read_given, read_number
 from ltsym.models.floats import quietly
 from ltsym.render.markup import prose
-from ltsym.terms.build import ge, gt, integer, lt
+from ltsym.terms.build import ZERO, all_of, conjuncts, ge, gt, integer, lt
 from ltsym.terms.clock import time_limit
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute
@@ -53,25 +54,26 @@ def maximize(
 def _optimum(
     objective: Any, over: Any, given: Any, at: Any, take: Any, timeout: float, maximum: bool
 ) -> Optimum | Choice:
-    point = None if take is None else read_number(take, "the value to take")
-    problem = read_problem([objective], given, at, over, take, beside=[point] if point else [])
-    [formula] = problem.formulas
-    x = _variable(over, problem)
-    if point is None:
-        return replace(optimise(formula, x, problem.given, seconds(timeout), maximum), symbols=problem.symbols)
-    found = choose(formula, x, substitute(point, problem.at), problem.given, seconds(timeout), maximum)
-    return replace(found, symbols=problem.symbols)
+    call = Arguments.read([objective], given, at, over, take)
+    over, take = call.others
+    problem = call.problem(*[read_number(take, "the value to take")] if take else [], unknown=over)
+    with problem.compounds.in_messages():
+        [formula], x = problem.formulas, _variable(over, problem)
+        if not problem.beside:
+            best = optimise(formula, x, problem.given, seconds(timeout), maximum, problem.signs)
+            return problem.as_typed(best, problem.held(x))
+        point = substitute(problem.beside[0], problem.at)
+        return problem.as_typed(choose(formula, x, point, problem.given, seconds(timeout), maximum), problem.held(x))
 
 
-def _variable(over: Any, problem: Problem) -> Term:
+def _variable(over: Term | None, problem: Problem) -> Term:
+    if over is not None and (x := problem.compounds.frozen(over)) in problem.at:
+        raise InputError(f"{x.name} is the variable to choose, so it cannot be given a value")
     known = variables(*problem.formulas)
-    if over is not None:
-        if (x := read_variable(over)) in problem.at:
-            raise InputError(f"{x.name} is the variable to choose, so it cannot be given a value")
-        return read_variable(over, known)
-    if len(known) != 1:
+    letters = [x for x in known if x not in problem.compounds.meanings]
+    if over is None and len(letters) != 1:
         raise InputError(f"say which variable to choose; the formula has {', '.join(v.name for v in known) or 'none'}")
-    return known[0]
+    return problem.variable(over or letters[0], problem.formulas)
 
 
 def chernoff(
@@ -84,25 +86,45 @@ def chernoff(
     >>> ltsym.chernoff("bennett", at={"v": 0.1, "b": 1, "t": 0.05, "delta": 0.01}).figures
     {'sample_size': '426'}
     """
-    caller, family = Caller.of(psi, over, given, at), family_named(psi) if isinstance(psi, str) else None
-    with time_limit(seconds(timeout)), quietly():
-        setting = (
-            _known(family, separate(caller.given(given))) if family else _own(psi, over, separate(caller.given(given)))
-        )
+    family = family_named(psi) if isinstance(psi, str) else None
+    if not family:
+        _refuse_misspelt(psi)
+    caller = Caller.of(psi, over, given, at)
+    require_mapping(at)
+    psi, over, given, at = read_jointly(family.psi if family else psi, over, listed(given), at or {})
+    psi = read_number(psi, "the log moment generating function")
+    lam = var("lambda") if family else over or _usual_variable(psi)
+    call = Arguments.of([psi], given, at, [], caller)
+    # Which letters the question has is known only once the function is. Until then any may have a value.
+    problem = call.problem(*[name for name, _ in call.at if name.op == "var" and not is_abstract(name)], unknown=lam)
+    return _tails(problem, family, lam, side, timeout)
+
+
+def _tails(problem: Problem, family: Family | None, lam: Term, side: str, timeout: float) -> Tails:
+    [bound], compounds = problem.named, problem.compounds
+    with time_limit(seconds(timeout)), quietly(), compounds.in_messages():
+        given = separate(bound.given)
+        if family:
+            setting = _known(family, given)
+        else:
+            lam = problem.variable(lam, [bound.formula])
+            setting = own_setting(bound.formula, lam, given, list(compounds.meanings.values()), problem.signs)
         n, delta, count = asked = setting.n, setting.delta, setting.count
-        values = read_at(
-            at, [setting.t, *asked, *[v for v in variables(setting.psi, setting.mean) if v is not setting.lam]]
-        )
+        parameters = [v for v in variables(setting.psi, setting.mean, *setting.given) if v is not setting.lam]
+        inside = [v for v in variables(*compounds.meanings.values()) if not is_abstract(v)]
+        values = resolved_values(problem.at.items(), [setting.t, *asked, *parameters, *inside])
+        problem = replace(problem, at=values)
         standing = (gt(setting.t, 0), integer(n), ge(n, 1), gt(delta, 0), lt(delta, 1), integer(count), ge(count, 1))
         check_values(Bound(setting.psi, (*setting.given, *standing), "the Chernoff bound"), values)
         question = {x: value for x, value in values.items() if x in (setting.t, *asked)}
         if not question:
-            return replace(derive_tails(_at(setting, values), side, {}, timeout), symbols=caller.symbols)
-        require_values([setting.psi, *question.values()], values, but=setting.lam)
+            return problem.as_typed(derive_tails(_at(setting, values), side, {}, timeout), problem.held(n, ZERO))
+        ranges = [h for h in conjuncts(all_of(setting.given)) if setting.lam in h.free]
+        require_values([setting.psi, *ranges, *question.values()], values, but=setting.lam)
         if not ({setting.t, n} <= set(question) or count in question or delta in question and len(question) > 1):
             t = setting.t.name
             raise InputError(f"for numbers, give two of {t}, {n.name} and {delta.name}, or give {count.name}")
-        return replace(derive_tails(setting, side, values, timeout), symbols=caller.symbols)
+        return problem.as_typed(derive_tails(setting, side, values, timeout), problem.held(n, ZERO))
 
 
 def _known(family: Family, given: tuple[Term, ...]) -> Setting:
@@ -117,18 +139,20 @@ def _known(family: Family, given: tuple[Term, ...]) -> Setting:
     )
 
 
-def _own(psi: Any, over: Any, given: tuple[Term, ...]) -> Setting:
+def _refuse_misspelt(psi: Any) -> None:
     if isinstance(psi, str) and len(psi) > 2 and psi.replace("-", "").replace(" ", "").isalpha():
         close = get_close_matches(psi.lower(), FAMILIES, 1)
         raise InputError(
             f"no family {psi!r}; " + (f"did you mean {close[0]}?" if close else f"there are {', '.join(FAMILIES)}")
         )
-    formula = read_number(psi, "the log moment generating function")
-    known = variables(formula)
+
+
+def _usual_variable(psi: Term) -> Term:
+    known = variables(psi)
     usual = known if len(known) == 1 else [var(name) for name in _USUAL_NAMES if var(name) in known]
-    if over is None and not usual:
+    if not usual:
         raise InputError("say which variable the function is of, as in --over s")
-    return own_setting(formula, usual[0] if over is None else read_variable(over, known), given)
+    return usual[0]
 
 
 def _at(setting: Setting, values: dict[Term, Term]) -> Setting:

@@ -1,17 +1,17 @@
 """What the answers about optima and orders share: SymPy values for the caller, and the wording of hypotheses."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from ltsym.derive import numbers
+from ltsym.derive.as_typed import AsTyped
 from ltsym.derive.verdict import Derivation, Verdict, judged
 from ltsym.derive.verdict_exposition import trust
 from ltsym.explain.proofs import proof_blocks
 from ltsym.kernel.replay import Certificate, Replayed
 from ltsym.render.exposition import Block, Line, Paragraph, Words, listing
-from ltsym.render.result import Result
 from ltsym.terms.build import MIRRORED, all_of, conjuncts
 from ltsym.terms.definedness import literal
 from ltsym.terms.sorts import NUMBER, function
@@ -19,13 +19,11 @@ from ltsym.terms.tree import Term, node, var
 
 
 @dataclass(frozen=True, repr=False)
-class Answer(Result):
-    symbols: Mapping[str, Any] = field(default_factory=dict, kw_only=True)  # the caller's own, by name
-
+class Answer(AsTyped):
     @cached_property
     def _replayed(self) -> Verdict | None:
         certificate: Certificate | None = getattr(self, "certificate", None)
-        return replace(judged(certificate), symbols=self.symbols) if certificate else None
+        return replace(judged(self._instance(certificate)), symbols=self.symbols) if certificate else None
 
     @property
     def derivation(self) -> Derivation | None:
@@ -35,7 +33,10 @@ class Answer(Result):
     @property
     def statement(self) -> Any:
         """What the derivation proves, with its hypotheses, as SymPy."""
-        return self._replayed.statement if self._replayed else None
+        from ltsym.syntax.bridge import statement  # SymPy is slow to load
+
+        found: Certificate | None = getattr(self, "certificate", None)
+        return found and statement(self.compounds.thawed(found.claim), self._given(found.given), self.symbols)
 
     @property
     def cites(self) -> tuple[str, ...]:
@@ -44,14 +45,6 @@ class Answer(Result):
 
     def _credits(self) -> list[Block]:
         return trust(self._replayed) if self._replayed else []
-
-    def _sympy(self, term: Term | None) -> Any:
-        from ltsym.syntax.bridge import to_sympy
-
-        return None if term is None else to_sympy(term, self.symbols)
-
-    def _relations(self, claims: Iterable[Term]) -> tuple[Any, ...]:
-        return tuple([self._sympy(part) for claim in claims for part in conjuncts(claim)])
 
 
 def opening(hypotheses: Iterable[Term], sentence: str) -> Words:

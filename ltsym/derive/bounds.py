@@ -1,21 +1,76 @@
 """A bound with its hypotheses, and values for its variables."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ltsym.derive.numbers import decide
 from ltsym.render.exposition import Words, listing
 from ltsym.render.notation import plain_names
 from ltsym.settings import settings
+from ltsym.syntax.names import split_name
 from ltsym.syntax.text import to_ascii, to_text
-from ltsym.terms.build import conjuncts, eq
+from ltsym.terms.build import INFINITY, REALS, all_of, conjuncts, eq, forall, integer
 from ltsym.terms.definedness import conditions
 from ltsym.terms.errors import InputError
+from ltsym.terms.sorts import NUMBER, function
 from ltsym.terms.substitution import substitute
-from ltsym.terms.tree import Term, variables
+from ltsym.terms.tree import Term, node, var, variables
 
 Values = Mapping[Term, Term]
+_COUNTS = ("n", "m", "N", "M", "T", "k", "K", "d", "H")  # by habit these are positive integers
+_SIDES = {"le": ("at most ", "an upper"), "ge": ("at least ", "a lower"), "eq": ("", "")}
+
+
+def is_count(x: Term, given: Sequence[Term]) -> bool:
+    return split_name(x.name)[0] in _COUNTS or integer(x) in conjuncts(all_of(given))
+
+
+@dataclass(frozen=True)
+class Held:
+    """A quantity that depends on x but is held still while x moves, at a value or as a letter."""
+
+    quantity: Term
+    x: Term
+    value: Term | None
+    relation: str  # "le", "ge" or "eq": where it must stay. Empty if the answer allows for any change.
+    description: str = ""  # "the growth function"
+
+    @property
+    def words(self) -> Words:
+        """The hypothesis."""
+        (side, kind), every = _SIDES[self.relation], (" for every ", self.x)
+        if self.value or self.description:
+            return (self.description or self.quantity, " is ", side, self.value or self.quantity, every)
+        return (self.quantity, f" stands for {kind} bound that is the same" if kind else " is the same", every)
+
+    @property
+    def sentence(self) -> Words:
+        if self.relation:
+            return ("This holds if ", self.words, ".")
+        name = (self.quantity, f", {self.description}," * bool(self.description))
+        return ("Here ", name, " depends on ", self.x, ", and may have another value for every ", self.x, ".")
+
+    @property
+    def text(self) -> str:
+        from ltsym.render.writers import Writer
+
+        return Writer(settings().notation, {}, {}).words(self.words)
+
+    @property
+    def comparison(self) -> Term:
+        return node(self.relation, self.quantity, self.value or self.quantity)
+
+    @property
+    def claim(self) -> Term | None:
+        """The hypothesis as a formula. There is none for R(n) as a letter, as what is said of it holds at each n."""
+        if not self.relation or not (self.value or self.description):
+            return None
+        quantity, value = self.comparison.args
+        if quantity.op == "var" and not split_name(quantity.name)[1]:
+            quantity = node("apply", var(quantity.name, function(NUMBER, NUMBER)), self.x)
+        domain = node("range", 1, INFINITY) if is_count(self.x, ()) else REALS
+        return forall(self.x, domain, node(self.relation, quantity, value))
 
 
 @dataclass(frozen=True)
@@ -26,6 +81,8 @@ class Bound:
     varying: tuple[Term, ...] = ()  # the variables that depend on n, such as a growth function
     bounds: str = ""  # the kind of quantity that the formula bounds, in words: "the growth function"
     slots: Mapping[Term, str] = field(default_factory=dict)  # the kind of quantity that a variable stands for
+    size: Term = var("n")  # the n on which the varying ones depend
+    held: tuple[Held, ...] = ()  # those that have been replaced by something free of it
 
     def at(self, values: Values) -> "Bound":
         given = tuple([substitute(hypothesis, values) for hypothesis in self.given])
@@ -77,12 +134,16 @@ def check_values(bound: Bound, values: Values, *others: Term) -> None:
         check_defined(term, to_text(term))
 
 
+def warn_if_held(held: Iterable[Held]) -> None:
+    """For a program that reads only a number from the answer, and so never sees its hypothesis."""
+    for h in held:
+        if h.value:
+            name, x = to_ascii(h.quantity), h.x.name
+            message = f"{name} depends on {x}, but is held at {to_ascii(h.value)}; give it as a formula in {x}"
+            warnings.warn(f"{message}, or the answer may be too small", stacklevel=3)
+
+
 def warn_if_frozen(bound: Bound, values: Values, x: Term) -> None:
     """Call it when the sample size x is solved for or varied."""
-    for quantity in bound.varying:
-        if quantity is not x and quantity in values and x not in values[quantity].free:
-            warnings.warn(
-                f"{quantity.name} depends on {x.name}, but is held at {to_ascii(values[quantity])}; "
-                f"give it as a formula in {x.name}, or the answer may be too small",
-                stacklevel=4,
-            )
+    fixed = [q for q in bound.varying if q is not x and q in values and x not in values[q].free]
+    warn_if_held([*bound.held, *[Held(q, x, values[q], "le") for q in fixed]])

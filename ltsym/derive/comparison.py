@@ -75,7 +75,7 @@ class Comparison(Answer):
     def heading(self) -> Words:
         return "Two bounds compared"
 
-    def summary(self) -> dict[str, Any]:
+    def answers(self) -> dict[str, Any]:
         starts = [t and t.start for t in (self.crossing, *self.useful)]
         plain = [int(s.value) if s and s.op == "num" and s.value % 1 == 0 else s for s in starts]
         problem = {"bounds": [bound.formula for bound in self.bounds], "given": self.region, "level": self.level}
@@ -85,7 +85,7 @@ class Comparison(Answer):
     def _name(self, i: int) -> Words:
         return Styled("code", self.bounds[i].name) if self.bounds[i].name else f"the {ORDINALS[i]} bound"
 
-    def exposition(self) -> Sequence[Block]:
+    def blocks(self) -> Sequence[Block]:
         where = ("At ", stated(self.at), ", compare") if self.at else opening(self.region, "compare")
         blocks: list[Block] = [
             Paragraph(where),

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ltsym.derive import kl_inverse, numbers
+from ltsym.derive.as_typed import AsTyped
 from ltsym.derive.bounds import Bound, Values, check_values, require_values, stated
 from ltsym.derive.numbers import decide
 from ltsym.kernel.intervals import Interval, precision
 from ltsym.render.exposition import Block, Chain, Line, Paragraph
-from ltsym.render.result import Result
 from ltsym.terms.build import eq
 from ltsym.terms.errors import InputError, TooLarge
 from ltsym.terms.substitution import substitute
@@ -19,7 +19,7 @@ __all__ = ["Value", "decide", "evaluate"]
 
 
 @dataclass(frozen=True, repr=False)
-class Value(Result):
+class Value(AsTyped):
     bound: Bound
     at: Values
     term: Term  # the formula at those values
@@ -37,12 +37,12 @@ class Value(Result):
             mantissa, exponent = ((self.interval.low + self.interval.high) / 2).mid().man_exp()
         return mp.make_mpf(libmp.from_man_exp(int(mantissa), int(exponent), _bits(self.digits) - 8, "n"))
 
-    def exposition(self) -> Sequence[Block]:
+    def blocks(self) -> Sequence[Block]:
         value = numbers.as_term(self.figures())
         chain = Chain(self.bound.formula, [Line("eq" if decide(eq(self.term, value)) else "approx", value)])
         return [Paragraph(("At ", stated(self.at), ":")), chain] if self.at else [chain]
 
-    def summary(self) -> dict[str, Any]:
+    def answers(self) -> dict[str, Any]:
         return {"bound": self.bound.formula, "at": self.at, "digits": self.digits, "value": self.figures()}
 
 

@@ -107,12 +107,12 @@ class FixedPoint(Answer):
     def heading(self) -> Words:
         return "A fixed point"
 
-    def summary(self) -> dict[str, Any]:
+    def answers(self) -> dict[str, Any]:
         problem = {"inequality": le(self.psi, self.line), "over": self.r, "given": self.hypotheses}
         answer = {"radius": self.point, "sufficient": self.upper}
-        return {"status": self.status, **problem, **answer, "rate": self.rate and self.rate.summary()}
+        return {"status": self.status, **problem, **answer, "rate": self.rate and self.rate.answers()}
 
-    def exposition(self) -> Sequence[Block]:
+    def blocks(self) -> Sequence[Block]:
         (domain, others), star = apart(self.hypotheses, self.r), var(self.r.name + "_star")
         aim = (
             opening(without_weaker(others), "we look for the least "),
@@ -130,7 +130,7 @@ class FixedPoint(Answer):
         elif not self.radii:
             blocks.append(Paragraph("Undecided: no closed form was found and proved."))
         worth_telling = self.rate and self.rate.rate is not self.rate.f
-        return [*blocks, Section("Its rate", self.rate.exposition())] if self.rate and worth_telling else blocks
+        return [*blocks, Section("Its rate", self.rate.blocks())] if self.rate and worth_telling else blocks
 
 
 def find_fixed_point(psi: Term, line: Term, r: Term, given: Sequence[Term], timeout: float = 10) -> FixedPoint:

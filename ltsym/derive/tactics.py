@@ -1,6 +1,6 @@
 """Proofs whose outline is known. The outline is spelt out in kernel rules, and the prover gets only the small gaps."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from ltsym.algebra.polynomials import core, grouped
@@ -15,6 +15,7 @@ from ltsym.search.engine import EVIDENT
 from ltsym.terms.build import TRUE, ZERO, all_of, conjuncts, gap, ge, gt, implies
 from ltsym.terms.clock import remaining, tick
 from ltsym.terms.definedness import conditions
+from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, lift
 
 Tactic = Callable[[Goal], Step]
@@ -131,6 +132,18 @@ def quoted(certificate: Certificate) -> tuple[Term, Tactic]:
     """What a certificate proves, as a fact for another proof. Search shows that its hypotheses hold there."""
     goal = obligation(certificate.claim, certificate.given)
     return goal.claim, apply("lemma", all_of(goal.context.hypotheses), goal.claim, by=[done(certificate.proof)])
+
+
+def instance(certificate: Certificate, values: Mapping[Term, Term], given: Sequence[Term]) -> Certificate:
+    """A proof with terms put for some of its variables, under hypotheses that imply its own."""
+    goal = obligation(certificate.claim, certificate.given)
+    pairs = [term for pair in values.items() for term in pair]
+    general = apply("lemma", all_of(goal.context.hypotheses), goal.claim, *pairs, by=[done(certificate.proof)])
+    claim = substitute(certificate.claim, values)
+    proof = having([(substitute(goal.claim, values), general)], search)(obligation(claim, tuple(given)))
+    if replay(found := Certificate(claim, tuple(given), proof)).status != "proved":
+        raise Stuck(claim)
+    return found
 
 
 def done(step: Step) -> Tactic:

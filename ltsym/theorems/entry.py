@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ltsym.derive.bounds import Bound
+from ltsym.derive.bounds import Bound, Held
 from ltsym.elaborate.reading import read_given, read_number
 from ltsym.render.exposition import Block
 from ltsym.terms.tree import Term, var, variables
-from ltsym.theorems.quantities import TAIL, Quantity
+from ltsym.theorems.quantities import TAIL, UNSPECIFIED, Quantity
 
 SAMPLE = ("n integer", "n >= 1")
 LEVEL = ("0 < delta < 1",)
@@ -58,6 +58,8 @@ class Entry:
     lead: str = ""  # what a lecturer says before it, in `render.markup`
     example: Mapping[str, str] = field(default_factory=dict)  # typical values, for a handout's table and plot
     parts: tuple[tuple[str, "Entry"], ...] = ()  # the bounds that were put into it, each after its variable
+    varying: tuple[Term, ...] = ()  # the compounds that are said to depend on n; a variable says so in its slot
+    held: tuple[Held, ...] = ()  # the quantities that depend on n and were replaced by something that does not
     own: bool = False  # a user's: its title, setting and source are plain text
     written: Sequence[Block] = ()  # a user's own statement and proof
 
@@ -74,9 +76,11 @@ class Entry:
             formula=formula,
             given=read_given(self.given),
             name=self.name,
-            varying=tuple(x for x in variables(formula) if x in slots and slots[x].varies),
+            varying=(*[x for x in variables(formula) if x in slots and slots[x].varies], *self.varying),
             bounds=self.bounds.description if self.bounds else "",
-            slots={x: quantity.description for x, quantity in slots.items()},
+            slots={x: quantity.description for x, quantity in slots.items() if quantity is not UNSPECIFIED},
+            size=var(self.size),
+            held=self.held,
         )
 
 

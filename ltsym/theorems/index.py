@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from ltsym.elaborate.reading import read_given, read_number
+from ltsym.elaborate.compounds import compounds_in, head
+from ltsym.elaborate.reading import read_given, read_number, read_together
 from ltsym.render.notation import plain_names, synonyms
 from ltsym.settings import OwnBound, settings
 from ltsym.syntax.text import to_text
 from ltsym.terms.errors import InputError
+from ltsym.terms.sorts import NUMBER
 from ltsym.terms.substitution import substitute
-from ltsym.terms.tree import var
+from ltsym.terms.tree import var, variables
 from ltsym.theorems.entry import Definition, Entry, Slot
 from ltsym.theorems.quantities import BY_NAME, GAP, RISK, TAIL, UNSPECIFIED
 from ltsym.theorems.topics import concentration, learning, localisation, online, rademacher, selection, tails, vc
@@ -72,11 +74,14 @@ def _own(name: str, own: OwnBound) -> Entry:
         raise InputError(f"{own.place}: the kind {own.kind!r} is none of {', '.join(map(repr, BY_NAME))}")
     quantity = BY_NAME.get(own.kind.lower())
     try:
-        formula, given = read_number(own.expr, "its expr"), read_given(own.given)
+        formula, *rest = read_together([own.expr, *own.given, *own.varying])
+        formula, given = read_number(formula, "its expr"), read_given(rest[: len(own.given)])
         standard = synonyms(var(x) for x in plain_names(settings().notation) if var(x) not in formula.free)
         standard = {x: y for x, y in standard.items() if x in formula.free}
-        varying = [read_number(x) for x in own.varying]
-        if stray := [x for x in varying if x not in formula.free]:
+        named = rest[len(own.given) :]
+        parts = [*variables(formula), *compounds_in(formula)]
+        varying = [part for part in parts if part.sort == NUMBER and {part, head(part)} & {*named}]
+        if stray := [x for x in named if not any(x in (part, head(part)) for part in varying)]:
             raise InputError(f"`varying` lists {to_text(stray[0])}, which is not a variable of the bound")
         vacuous = read_number(own.vacuous, "its vacuous") if own.vacuous else "1" * (quantity in (GAP, RISK, TAIL))
     except InputError as error:
@@ -88,7 +93,8 @@ def _own(name: str, own: OwnBound) -> Entry:
         tuple(substitute(h, standard) for h in given),
         own.description,
         bounds=quantity,
-        slots={standard.get(x, x).name: Slot(UNSPECIFIED) for x in varying},
+        slots={standard.get(x, x).name: Slot(UNSPECIFIED) for x in varying if x.op == "var"},
+        varying=tuple([substitute(x, standard) for x in varying if x.op != "var"]),
         vacuous=vacuous,
         cited=True,
         source=own.source,

@@ -47,7 +47,7 @@ def formal(entry: Entry) -> tuple[Term, tuple[Term, ...]]:
     if entry.confidence:
         sample = var("S", tuple_of(POINT)), node("iid", var("D", law_of(POINT)), var(entry.size))
         claim = ge(node("Pr", *sample, claim), read_number(entry.confidence))
-    return claim, (in_words, *entry.bound.given)
+    return claim, (in_words, *entry.bound.given, *[h.claim for h in entry.held if h.claim])
 
 
 def verdict(entry: Entry) -> Any:
@@ -99,6 +99,7 @@ def summary(entry: Entry) -> dict[str, Any]:
         "confidence": read_number(entry.confidence) if entry.confidence else None,
         "sides": entry.sides or None,
         "depends_on_n": entry.bound.varying if entry.formula else (),
+        "assumes": [h.text for h in entry.held],
         "uses": entry.uses,
         "cited": entry.cited,
         "source": entry.source or None,

@@ -80,6 +80,7 @@ def stated(item: Entry | Definition) -> Statement:
     else:
         body = paragraphs(item.says, **({"bound": as_shown(item, item.bound.formula)} if item.formula else {}))
     body += [Paragraph(_borrowed(item))] if item.parts else []
+    body += [Paragraph(h.sentence) for h in item.held]
     return Statement(item.kind, body, item.title, item.name)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ltsym.derive import numbers
-from ltsym.derive.bounds import Values, stated
+from ltsym.derive.bounds import Values, is_count, stated
 from ltsym.derive.inversion.forms import Form
 from ltsym.derive.inversion.least import Least
-from ltsym.derive.inversion.solutions import Solutions, is_count
+from ltsym.derive.inversion.solutions import Solutions
 from ltsym.kernel.context import Context
 from ltsym.kernel.replay import with_conditions
 from ltsym.render.exposition import Block, Chain, Items, Nested, Paragraph, Words, listing

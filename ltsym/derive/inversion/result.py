@@ -1,20 +1,20 @@
 """The three answers of an inversion."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from ltsym.derive import kl_inverse
-from ltsym.derive.bounds import Bound, Values, check_values, require_values, warn_if_frozen
+from ltsym.derive.as_typed import AsTyped
+from ltsym.derive.bounds import Bound, Values, check_values, is_count, require_values
 from ltsym.derive.inversion.forms import Form
 from ltsym.derive.inversion.least import Least, NeverReached, least
-from ltsym.derive.inversion.solutions import Solutions, is_count, solutions
+from ltsym.derive.inversion.solutions import Solutions, solutions
 from ltsym.kernel.replay import Certificate
 from ltsym.kernel.serial import dumps
 from ltsym.render.exposition import Block
-from ltsym.render.result import Result
-from ltsym.terms.build import conjuncts, le
+from ltsym.terms.build import all_of, conjuncts, le
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute
@@ -22,7 +22,7 @@ from ltsym.terms.tree import Term
 
 
 @dataclass(frozen=True, repr=False)
-class Inversion(Result):
+class Inversion(AsTyped):
     """The forms are looked for when one is first asked for, as a least integer alone takes far less time."""
 
     goal: Term  # bound <= target
@@ -32,11 +32,11 @@ class Inversion(Result):
     timeout: float
     counted: bool = False  # whether a least integer was looked for
     first: Least | None = None
-    symbols: Mapping[str, Any] = field(default_factory=dict, compare=False)  # the caller's, by name
 
     @cached_property
     def _solutions(self) -> Solutions:
-        return solutions(self.goal, self.hypotheses, self.x, self.at, self.timeout)
+        with self.compounds.in_messages():
+            return solutions(self.goal, self.hypotheses, self.x, self.at, self.timeout)
 
     @property
     def exact_form(self) -> Form | None:
@@ -77,7 +77,16 @@ class Inversion(Result):
 
     @property
     def given(self) -> list[Any]:
-        return [self._sympy(part) for part in dict.fromkeys(p for h in self.conditions for p in conjuncts(h))]
+        return list(self._relations(self.conditions))
+
+    @property
+    def statement(self) -> Any:
+        """What is proved of the forms, with its hypotheses, as SymPy; None if there is no proved form."""
+        from ltsym.syntax.bridge import statement  # SymPy is slow to load
+
+        claims = dict.fromkeys(form.certificate.claim for form in self._forms if form.status == "proved")
+        claim = self.compounds.thawed(all_of(claims))
+        return statement(claim, self._given(self.conditions), self.symbols) if claims else None
 
     @property
     def statuses(self) -> dict[str, str]:
@@ -99,19 +108,14 @@ class Inversion(Result):
             "least": self.first.certificate if self.first else None,
             "before": self.first.before if self.first else None,
         }
-        return {name: dumps(certificate) for name, certificate in found.items() if certificate}
+        return {name: dumps(self._instance(certificate)) for name, certificate in found.items() if certificate}
 
-    def _sympy(self, term: Term) -> Any:
-        from ltsym.syntax.bridge import to_sympy  # SymPy is slow to load
-
-        return to_sympy(term, self.symbols)
-
-    def exposition(self) -> Sequence[Block]:
+    def blocks(self) -> Sequence[Block]:
         from ltsym.derive.inversion.exposition import told
 
         return told(self.goal, self.x, self.at, self._solutions, self.first, self.counted)
 
-    def summary(self) -> dict[str, Any]:
+    def answers(self) -> dict[str, Any]:
         return {
             "status": self.status,
             "statuses": self.statuses,
@@ -132,12 +136,11 @@ def invert(bound: Bound, target: Term, x: Term, at: Values | None = None, timeou
     bound, target = kl_inverse.unfolded(bound, target)
     if x in at:
         raise InputError(f"{x.name} is solved for, so it cannot be given a value")
-    if is_count(x, bound.given) and x.name != "d":
-        warn_if_frozen(bound, at, x)
     if target.free and not substitute(target, at).free:
         require_values([bound.formula], at, but=x)
     check_values(bound, at, target)
-    complete = substitute(le(bound.formula, target), at).free <= {x}
+    limits = [part for h in bound.given for part in conjuncts(h) if x in part.free]
+    complete = substitute(all_of([le(bound.formula, target), *limits]), at).free <= {x}
     numbers = {v: value for v, value in at.items() if complete and not value.free}
     inserted = {v: value for v, value in at.items() if v not in numbers}
     bound, target = bound.at(inserted), substitute(target, inserted)

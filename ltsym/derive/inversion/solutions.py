@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ltsym.derive.bounds import Values
+from ltsym.derive.bounds import Values, is_count
 from ltsym.derive.inversion.forms import Form, Hypotheses, certified
 from ltsym.derive.inversion.moves import REARRANGE, Blocked, Position
 from ltsym.derive.inversion.routes import elementary_route, exact_route, is_elementary
@@ -15,7 +15,7 @@ from ltsym.kernel.logic import ABSURD
 from ltsym.kernel.replay import obligation
 from ltsym.syntax.names import split_name
 from ltsym.syntax.text import to_text
-from ltsym.terms.build import INTEGERS, TRUE, all_of, conjuncts, ge, gt, integer, lt
+from ltsym.terms.build import INTEGERS, TRUE, all_of, conjuncts, ge, gt, lt
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError, TooLarge
 from ltsym.terms.substitution import substitute
@@ -23,7 +23,6 @@ from ltsym.terms.tree import Term, subterms, variables
 
 _ATTEMPTS = 3  # at an elementary form that can be proved
 _DISCRETE = ("sum", "prod", "binomial", "factorial", "floor", "ceiling")
-_COUNTS = ("n", "m", "N", "M", "T", "k", "K", "d", "H")  # by habit these are positive integers
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,6 @@ class Solutions:
     exact: Form | None = None
     sufficient: Form | None = None  # the exact form itself, if that is elementary and nothing is simpler
     out_of_time: bool = False
-
-
-def is_count(x: Term, given: Sequence[Term]) -> bool:
-    return split_name(x.name)[0] in _COUNTS or integer(x) in conjuncts(all_of(given))
 
 
 def _conventions(goal: Term, given: Sequence[Term], x: Term, at: Values) -> Iterator[Term]:

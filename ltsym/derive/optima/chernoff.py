@@ -49,6 +49,7 @@ class Setting:
     description: Words = ""  # of X, if the bound is a known one
     envelopes: Mapping[int, tuple[Term, Term]] = field(default_factory=dict)
     rates: Mapping[int, Term] = field(default_factory=dict)
+    beside: tuple[Term, ...] = ()  # the compounds that its variables stand for, whose letters are taken too
 
     @property
     def parameters(self) -> tuple[Term, ...]:
@@ -63,7 +64,7 @@ class Setting:
 
     def name(self, *wishes: str) -> Term:
         """The first of these names that is not a parameter's."""
-        taken = {v.name for v in variables(self.psi, self.mean, self.t, *self.given)}
+        taken = {v.name for v in variables(self.psi, self.mean, self.t, *self.given, *self.beside)}
         return var(next(name for name in (*wishes, wishes[0] + "'", wishes[0] + "''") if name not in taken))
 
     @property
@@ -132,13 +133,16 @@ class Side:
         return relaxed if same else self.inverse.value  # the former is the customary spelling
 
 
-def own_setting(psi: Term, lam: Term, given: Sequence[Term]) -> Setting:
+def own_setting(
+    psi: Term, lam: Term, given: Sequence[Term], beside: Sequence[Term] = (), signs: Sequence[Term] = ()
+) -> Setting:
     """A user's function, which need not be centred: its slope at 0 plays the part of the mean."""
     if lam not in psi.free:
         raise InputError(f"{lam.name} does not occur in {to_text(psi)}")
-    mentioned = {lam, *variables(*apart(given, lam)[1])}
+    mentioned = {lam, *variables(*[h for h in apart(given, lam)[1] if h not in signs])}
     free = [gt(v, 0) for v in variables(psi) if v not in mentioned]
-    given = [*given, *[h for h in free if not is_empty(context_of([*given, h]))]]
+    positive = [h for h in free if not is_empty(context_of([*given, h]))]
+    given = list(dict.fromkeys([*[h for h in given if not (h.op == "ge" and gt(*h.args) in positive)], *positive]))
     given = [*given, *definedness(psi, lam, given)]
     ctx = context_of(given)
     side = int(is_empty(context_of([*given, gt(lam, 0)])))
@@ -150,7 +154,7 @@ def own_setting(psi: Term, lam: Term, given: Sequence[Term]) -> Setting:
     if mean is None or is_infinite(mean):
         raise InputError(f"{to_text(psi)} has no finite slope at {lam.name} = 0, so it gives no mean")
     centred = psi if mean is ZERO else psi - simplified(mean * lam, ctx)
-    setting = Setting(centred, lam, tuple(given), mean, lam, lam)
+    setting = Setting(centred, lam, tuple(given), mean, lam, lam, beside=tuple(beside))
     t = setting.name("t", "x", "eps")
     return replace(setting, t=t, deviation=t)
 

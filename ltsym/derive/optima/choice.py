@@ -41,8 +41,12 @@ class Choice(Answer):
 
     @property
     def status(self) -> str:
-        refuted = self.failure is not None and self.failure.status == "refuted"
+        refuted = self.failure is not None and self.failure.status == "refuted" and self._tells(self.failure)
         return "proved" if self.certificate else "refuted" if refuted else "undecided"
+
+    def _tells(self, failure: Verdict) -> bool:
+        """Values of the variables that stand for compounds need not be values that the compounds can take."""
+        return failure.status != "refuted" or self.compounds.are_free
 
     @property
     def bound(self) -> Any:
@@ -51,7 +55,7 @@ class Choice(Answer):
     def heading(self) -> Words:
         return ("A choice of ", self.x)
 
-    def summary(self) -> dict[str, Any]:
+    def answers(self) -> dict[str, Any]:
         problem = {
             "objective": self.objective,
             "over": self.x,
@@ -60,11 +64,12 @@ class Choice(Answer):
         }
         return {"status": self.status, **problem, "bound": self.certificate and self.value, "optimal": self.optimal}
 
-    def exposition(self) -> Sequence[Block]:
+    def blocks(self) -> Sequence[Block]:
         taking = (opening(self.given, "take "), eq(self.x, self.point))
         if not (self.certificate and self.value):
             verb = "is not allowed" if self.status == "refuted" else "could not be shown to be allowed"
-            return [Paragraph((taking, f". This {verb}.")), *(self.failure.exposition() if self.failure else ())]
+            why = self.failure.exposition() if self.failure and self._tells(self.failure) else []
+            return [Paragraph((taking, f". This {verb}.")), *why]
         allowed = (", which satisfies ", listing(apart(self.domain, self.x)[0])) if self.domain else ""
         blocks: list[Block] = [Paragraph((taking, allowed, ". Then"))]
         blocks.append(Chain(self.objective, [Line("eq", self.value), *decimal(self.value)], end="."))

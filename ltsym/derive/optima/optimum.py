@@ -45,12 +45,17 @@ class _Leaf:
 
 
 def optimise(
-    objective: Term, x: Term, given: Sequence[Term] = (), timeout: float = 10, maximum: bool = False
+    objective: Term,
+    x: Term,
+    given: Sequence[Term] = (),
+    timeout: float = 10,
+    maximum: bool = False,
+    signs: Sequence[Term] = (),
 ) -> Optimum:
     """Hypotheses are added where the objective would be undefined or unbounded, and the result names them."""
     if x not in objective.free:
         raise InputError(f"{x.name} does not occur in {to_text(objective)}")
-    result = Optimum(objective, x, tuple(given), -1 if maximum else 1)
+    result = Optimum(objective, x, tuple(given), -1 if maximum else 1, signs=tuple(signs))
     try:
         with time_limit(timeout), quietly():
             result = replace(result, assumed=definedness(objective, x, given))
@@ -90,13 +95,19 @@ def _listed(claims: Sequence[Term]) -> str:
 
 
 def _surveyed(problem: Optimum) -> tuple[Optimum, list[_Leaf]]:
-    """A parameter that no hypothesis mentions is taken to be positive, unless there is a finite answer without that."""
-    free = [gt(v, 0) for v in variables(problem.objective) if v not in {problem.x, *variables(*problem.given)}]
+    """A parameter that no hypothesis mentions is taken to be positive, unless there is a finite answer without that.
+
+    So is a compound that its theory only keeps from being negative, if its vanishing would be a regime of its own.
+    """
+    mentioned = {problem.x, *variables(*[h for h in problem.given if h not in problem.signs or h.op in ("gt", "lt")])}
+    free = [gt(v, 0) for v in variables(problem.objective) if v not in mentioned]
     positive = [h for h in free if not is_empty(context_of([*problem.hypotheses, h]))]
     leaves: list[_Leaf] = []
     with suppress(*(NoShape, NoClosedForm) if positive else ()):
         leaves = list(_leaves(problem))
-    if positive and not (leaves and not any(is_infinite(leaf.best.value) for leaf in leaves)):
+    signed = set(variables(*problem.signs)) - mentioned
+    degenerate = any(v in signed for leaf in leaves for v, _ in leaf.pins)
+    if positive and (not leaves or degenerate or any(is_infinite(leaf.best.value) for leaf in leaves)):
         problem = replace(problem, assumed=without_weaker([*positive, *problem.assumed], problem.given))
         leaves = list(_leaves(problem))
     unbounded = [leaf for leaf in leaves if is_infinite(leaf.best.value)]

@@ -46,6 +46,7 @@ class Optimum(Answer):
     regimes: tuple[Regime, ...] = ()
     equation: Term | None = None  # of the stationary points, if they have no closed form
     obstacle: Words = ""
+    signs: tuple[Term, ...] = ()  # the givens that go without saying, as that a norm is not negative
 
     @property
     def hypotheses(self) -> tuple[Term, ...]:
@@ -128,7 +129,7 @@ class Optimum(Answer):
     def heading(self) -> Words:
         return ("The best ", self.x)
 
-    def summary(self) -> dict[str, Any]:
+    def answers(self) -> dict[str, Any]:
         stem, regime = "min" if self.sense > 0 else "max", self.regimes[0] if self.regimes else None
         bracket = regime and regime.bracket and [regime.bracket.end(0), regime.bracket.end(1)]
         problem = {"objective": self.objective, "over": self.x, "given": self.given, "needs": self.assumed}
@@ -142,13 +143,13 @@ class Optimum(Answer):
         }
 
     def named(self, name: str, argument: Term) -> Term:
-        return called(name, argument, [self.objective, *self.hypotheses])
+        return called(name, argument, [self.objective, *self.hypotheses, *self.compounds.meanings.values()])
 
     @property
     def star(self) -> Term:
         return var(self.x.name + "_star")
 
-    def exposition(self) -> Sequence[Block]:
+    def blocks(self) -> Sequence[Block]:
         blocks: list[Block] = [*self._setting(), *self._statement()]
         if self.status == "proved":
             return [*blocks, Statement("proof", self.argument())]
@@ -156,6 +157,7 @@ class Optimum(Answer):
 
     def _setting(self) -> list[Block]:
         domain, rest = apart(self.hypotheses, self.x)
+        rest = [h for h in rest if h not in self.signs]
         over = ("Over ", listing(domain)) if domain else ("Over all real ", self.x)
         verb = "minimise" if self.sense > 0 else "maximise"
         blocks: list[Block] = [

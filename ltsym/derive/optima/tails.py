@@ -49,7 +49,8 @@ class Tails(Answer):
     @property
     def assumes(self) -> tuple[str, ...]:
         """What the kernel did not replay."""
-        return "the bound on the moment generating function", "Markov's and Jensen's inequalities, and independence"
+        method = "the bound on the moment generating function", "Markov's and Jensen's inequalities, and independence"
+        return (*method, *super().assumes)
 
     @property
     def certificate(self) -> Certificate | None:
@@ -157,7 +158,7 @@ class Tails(Answer):
     def heading(self) -> Words:
         return f"Chernoff's method: {self.setting.title} tails" if self.setting.title else "Chernoff's method"
 
-    def summary(self) -> dict[str, Any]:
+    def answers(self) -> dict[str, Any]:
         first = self.chosen[0] if self.chosen else None
         return {
             "status": self.status,
@@ -173,10 +174,9 @@ class Tails(Answer):
             "sample_size": self.size,
             "maximum": self.expected_maximum,
             "figures": self.figures,
-            "assumes": self.assumes,
         }
 
-    def exposition(self) -> Sequence[Block]:
+    def blocks(self) -> Sequence[Block]:
         from ltsym.derive.optima.lecture import Lecture  # it imports this module
 
         return Lecture(self).blocks()

@@ -1,7 +1,7 @@
 """The verdict on f = O(g), f = Ω(g) or f = Θ(g)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,8 @@ from ltsym.derive.orders.big_o import Finding, examine
 from ltsym.derive.tactics import joined
 from ltsym.kernel.replay import Certificate
 from ltsym.models.floats import quietly
-from ltsym.render.exposition import Block, Chain, Nested, Paragraph, Statement, Words
+from ltsym.render.exposition import Block, Chain, Nested, Paragraph, Statement, Words, listing
+from ltsym.syntax.text import to_ascii
 from ltsym.terms.build import eq, le
 from ltsym.terms.clock import remaining, time_limit
 from ltsym.terms.errors import InputError
@@ -34,6 +35,14 @@ class Order(Answer):
     @property
     def findings(self) -> list[Finding]:
         return [finding for finding in (self.upper, self.lower) if finding]
+
+    def without_refutation(self) -> "Order":
+        """For a path that the variables can follow, but perhaps not the compounds that they stand for."""
+        upper, lower = (
+            replace(f, divergence=None, suspect=f.divergence.path) if f and f.divergence else f
+            for f in (self.upper, self.lower)
+        )
+        return replace(self, upper=upper, lower=lower)
 
     @property
     def status(self) -> str:
@@ -72,7 +81,8 @@ class Order(Answer):
         """Each variable in terms of k. It stays in the region for k >= 100, and the ratio is unbounded as k grows."""
         from ltsym.syntax.bridge import to_sympy  # k is not the caller's symbol, even if the caller has one so named
 
-        return None if self.witness is None else {x.name: to_sympy(value) for x, value in self.witness.items()}
+        path = self.compounds.thawed(self.witness)
+        return None if path is None else {to_ascii(x): to_sympy(value) for x, value in path.items()}
 
     @property
     def needs(self) -> tuple[Any, ...]:
@@ -82,7 +92,7 @@ class Order(Answer):
     def heading(self) -> Words:
         return "An order of growth"
 
-    def summary(self) -> dict[str, Any]:
+    def answers(self) -> dict[str, Any]:
         problem = {"f": self.f, "g": self.g, "kind": self.kind, "given": self.region}
         constants = {
             "constant": self.lower_factor if self.kind == "Omega" else self.factor,
@@ -90,11 +100,17 @@ class Order(Answer):
         }
         return {"status": self.status, **problem, **constants, "path": self.witness, "needs": self.findings[0].needed}
 
-    def exposition(self) -> Sequence[Block]:
+    def blocks(self) -> Sequence[Block]:
         verdict = {"proved": "it holds that", "refuted": "it is false that", "undecided": "it is undecided whether"}
         claim = Chain(eq(self.f, exposition.order_symbol(self.kind, self.g)), end=".")
         blocks: list[Block] = [Paragraph(opening(self.region, verdict[self.status])), claim]
         if self.status == "undecided":
+            if not self.compounds.are_free and any(finding.suspect for finding in self.findings):
+                parts = listing(self.compounds.meanings)
+                return [
+                    *blocks,
+                    Paragraph(("No constant was found with nothing but the signs of ", parts, " to go on.")),
+                ]
             open_ones = [finding for finding in self.findings if finding.status == "undecided"]
             return blocks + [
                 block for f in open_ones[: 1 if open_ones[0].needed else 2] for block in exposition.undecided(f)
@@ -110,7 +126,8 @@ class Order(Answer):
     def _proof(self) -> list[Block]:
         for divergence in [finding.divergence for finding in self.findings if finding.divergence][:1]:
             return exposition.divergence_of(divergence)
-        taken, sides = variables(self.f, self.g, *self.region), (("upper", "g", self.upper), ("lower", "f", self.lower))
+        taken = variables(self.f, self.g, *self.region, *self.compounds.meanings.values())
+        sides = ("upper", "g", self.upper), ("lower", "f", self.lower)
         parts = [(side, exposition.argument_for(f.bounded, taken, name)) for side, name, f in sides if f and f.bounded]
         return parts[0][1] if len(parts) == 1 else [Nested(f"The {side} bound.", body) for side, body in parts]
 

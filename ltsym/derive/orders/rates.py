@@ -80,12 +80,12 @@ class Rate(Answer):
     def heading(self) -> Words:
         return "A rate"
 
-    def summary(self) -> dict[str, Any]:
+    def answers(self) -> dict[str, Any]:
         answer = {"rate": self.rate, "constant": self.factor, "hidden": self.logarithms, "fixed": self.fixed}
         region = {"given": self.region, "proposed": self.proposed}
         return {"status": self.status, "f": self.f, **region, **answer, "leading": self.limit and self.limit.leading}
 
-    def exposition(self) -> Sequence[Block]:
+    def blocks(self) -> Sequence[Block]:
         leading = self._in_the_limit(self.limit) if self.limit else []
         if not (self.rate and self.bounded and self.factor):
             return [Paragraph("Undecided: no rate was found and proved in the time allowed."), *leading]
@@ -93,12 +93,13 @@ class Rate(Answer):
         held = (", with ", listing(self.fixed), " fixed") if self.fixed else ""
         usual = " (the usual region)" if self.proposed else ""
         start = ("For ", listing(self.region), usual) if self.region else "Everywhere"
+        taken = variables(self.f, *self.region, *self.compounds.meanings.values())
         hides = (" The tilde hides the factor ", self.logarithms, ".") if self.logarithms not in (None, ONE) else ""
         return [
             Paragraph((start, held, ",")),
             Chain(eq(self.f, symbol), end="."),
             Paragraph(("The constant can be taken to be ", self.factor, ".", hides or "")),
-            Statement("proof", argument_for(self.bounded, variables(self.f, *self.region), "R")),
+            Statement("proof", argument_for(self.bounded, taken, "R")),
             *self._credits(),
             *leading,
         ]
