@@ -9,7 +9,8 @@ from fractions import Fraction
 from ltsym.syntax.latex_in import operators, symbols
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import INNER, NORM, TRANSPOSE, as_set, atom, letter, pattern, unexplained
-from ltsym.syntax.latex_in.pieces import BLOCK, TEXT, Piece, Pieces, spell, split, walk
+from ltsym.syntax.latex_in.numerals import doubt_about
+from ltsym.syntax.latex_in.pieces import BLOCK, DOUBTFUL, TEXT, Piece, Pieces, spell, split, walk
 from ltsym.syntax.latex_in.readings import BODY, REACH, Choices
 from ltsym.syntax.latex_in.tokens import Unreadable
 from ltsym.terms.build import INFINITY, INTEGERS, REALS, add, all_of, any_of, le, lt, member, mul
@@ -188,6 +189,8 @@ class Cursor:
             return Unreadable(f"{piece.text} has no clear partner")
         if piece.text == TEXT:
             return Unreadable(f"it holds the words {piece.words.strip()!r}")
+        if piece.text == DOUBTFUL:
+            return Unreadable(doubt_about(piece.words))
         if piece.text == BLOCK:
             return Unreadable(f"it holds the environment {piece.words}")
         return Unreadable(f"{piece.text} is not understood here")

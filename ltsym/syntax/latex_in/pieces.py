@@ -1,16 +1,21 @@
 """Tokens to pieces: looks are dropped, commands get their arguments, and brackets are paired."""
 
 import re
+import unicodedata
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 
 from ltsym.syntax.latex_in import vocabulary as tex
-from ltsym.syntax.latex_in.tokens import Stream, Token, Unreadable, join, text_of, tokenize
+from ltsym.syntax.latex_in.looks import pass_over, pass_over_options, with_prefix_fractions
+from ltsym.syntax.latex_in.numerals import BRACED, TIGHT, first_number
+from ltsym.syntax.latex_in.tokens import UNREADABLE, Stream, Token, Unreadable, join, text_of, tokenize
 from ltsym.syntax.tokens import MAX_LENGTH
 
 MAX_NESTING, MAX_DIGITS = 40, 400
 TEXT, REASON, BLOCK = "\\text", "\\tag", "\\begin"
+DOUBTFUL = "\\doubtful"  # digits with no one value; its words are the digits as typed
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +46,18 @@ _CLOSINGS = frozenset(tex.BRACKETS.values())
 def pieces_of(latex: str) -> Pieces:
     if len(latex) > MAX_LENGTH:
         raise Unreadable(f"it is longer than the limit of {MAX_LENGTH:,} characters")
-    return nest(tokenize(latex))
+    pieces = nest(tokenize(latex))
+    if UNREADABLE in latex:
+        reasons = re.findall(r"\\unreadable\{([^{}]*)\}", latex)
+        raise Unreadable(reasons[0] if reasons else "a part of it could not be read")
+    return pieces
 
 
-def nest(tokens: list[Token], depth: int = 0) -> Pieces:
+def nest(tokens: list[Token], depth: int = 0, *, in_list: bool = False) -> Pieces:
     if depth > MAX_NESTING:
         raise Unreadable(f"it is nested more than {MAX_NESTING} deep")
-    return _paired(_merged(list(_flat(Stream(tokens), depth))))
+    tokens = tokens if depth else with_prefix_fractions(_typed_out(tokens))
+    return _paired(_merged(list(_flat(Stream(tokens), depth)), in_list=in_list))
 
 
 def spell(pieces: Iterable[Piece]) -> str:
@@ -87,6 +97,27 @@ def walk(pieces: Iterable[Piece]) -> Iterator[Piece]:
             yield from walk(part)
 
 
+def _typed_out(tokens: list[Token]) -> list[Token]:
+    """Raised, lowered and italic characters, as word processors give them, in plain LaTeX."""
+    if all(token.text.isascii() for token in tokens):
+        return tokens
+    plain: list[Token] = []
+    for style, run in groupby(tokens, lambda token: _style(token.text)):
+        held = list(run)
+        texts = [unicodedata.normalize("NFKC", token.text) if style else token.text for token in held]
+        held = [token._replace(text=text) for token, text in zip(held, texts, strict=True)]
+        plain += [held[0]._replace(text=style), Token("{"), *held, Token("}")] if style in ("^", "_") else held
+    return plain
+
+
+def _style(text: str) -> str:
+    if len(text) > 1 or text.isascii() or text in tex.SYNONYMS:
+        return ""
+    if re.match("MATHEMATICAL ITALIC|PLANCK CONSTANT$", unicodedata.name(text, "")):
+        return "italic"
+    return {"<super>": "^", "<sub>": "_"}.get(unicodedata.decomposition(text).partition(" ")[0], "")
+
+
 def _flat(stream: Stream, depth: int) -> Iterator[Piece]:
     """Pieces whose brackets are still single."""
     previous = ""
@@ -96,14 +127,13 @@ def _flat(stream: Stream, depth: int) -> Iterator[Piece]:
         if text[0] == "%":
             continue
         if text in tex.INVISIBLE:
-            for _ in range(tex.INVISIBLE[text]):
-                stream.take("*")
-                stream.option()
-                stream.argument()
+            pass_over(text, stream)
             continue
         if text == "{":
             stream.push([token])
             found = _braced(stream.argument(), stream, token, previous, depth)
+        elif text == "," and previous.isdigit() and (stream.ahead() == "\\!" or stream.ahead().isdigit()):
+            found = [Piece(TIGHT, token=token)]
         elif text in tex.SIZES:
             found = _sized(text, stream, token)
         else:
@@ -117,12 +147,9 @@ def _braced(inside: list[Token], stream: Stream, token: Token, previous: str, de
     if depth > MAX_NESTING:
         raise Unreadable(f"it is nested more than {MAX_NESTING} deep")
     found = list(_flat(Stream(inside), depth + 1))
-    for infix, command in (("\\over", "\\frac"), ("\\choose", "\\binom")):
-        if len(halves := split(found, [infix])) == 2:
-            return [Piece(command, tuple(_paired(_merged(list(half))) for half in halves), token=token)]
     if [piece.text for piece in found] == [","] and previous.isdigit():
-        return [Piece("{,}", token=token)]
-    whole = _paired(_merged(found))
+        return [Piece(BRACED, token=token)]
+    whole = _paired(_merged(found, in_list=True))
     stream.skip_space()
     is_sum = any(piece.text in "+-" for piece in whole[1:])
     if is_sum and stream.ahead() == "^":
@@ -151,16 +178,25 @@ def _command(text: str, stream: Stream, token: Token, depth: int) -> list[Piece]
         command = tex.SYNONYMS.get(tokens[0].text, tokens[0].text) if len(tokens) == 1 else ""
         for _ in range(tex.ARITY.get(command, command == TEXT) if command[:1] == "\\" else 0):  # as in x^\frac12
             tokens += [Token("{"), *stream.argument(), Token("}")]
-        return nest(tokens, depth + 1)
+        return nest(tokens, depth + 1, in_list=text in ("_", "^", "\\substack"))
 
+    if text == UNREADABLE:
+        return [Piece(text, words=text_of(stream.argument()) if stream.ahead() == "{" else "", token=token)]
+    if text == "\\\\" and stream.ahead() == "*":
+        stream.pop()
+    pass_over_options(text, stream)
     if text in tex.SWITCHES:
         stream.push([Token("{"), *[stream.pop() for _ in range(len(stream))], Token("}")])
         text = tex.SWITCHES[text]
+    if text == DOUBTFUL:
+        return [Piece(text, words=stream.name(), token=token)]
     if text in (TEXT, REASON, "\\mathrm", "\\intertext", "\\shortintertext"):
         stream.take("*")
         return [Piece("\\\\", token=token)] * ("intertext" in text) + _words(text, stream.argument(), token, depth)
     if text in ("\\overset", "\\stackrel", "\\underset"):
-        return _annotated(text, stream.argument(), argument())
+        note = stream.argument()
+        is_brace = stream.ahead(1) in ("\\underbrace", "\\overbrace")  # then the note only names it
+        return list(argument()) if is_brace else _annotated(text, note, argument())
     if text in ("\\underbrace", "\\overbrace"):
         held = list(argument())
         if stream.take("_") or stream.take("^"):
@@ -168,10 +204,6 @@ def _command(text: str, stream: Stream, token: Token, depth: int) -> list[Piece]
         return [Piece("(", (tuple(held),), ")", token=token)] if len(split(held[1:], "+-")) > 1 else held
     if text in (BLOCK, "\\end"):
         return _environment(text, stream, token, depth)
-    if text == "\\\\":
-        stream.take("*")
-        if re.fullmatch(r"\[-?[\d.]+ ?[a-z]{2}\].*", "".join(map(stream.ahead, range(10))), re.DOTALL):
-            stream.option()
     degree = stream.option() if text == "\\sqrt" else None
     parts = tuple(argument() for _ in range(tex.ARITY.get(text, 0)))
     return [Piece(text, parts + ((nest(degree, depth + 1),) if degree else ()), token=token)]
@@ -198,8 +230,12 @@ def _words(command: str, tokens: list[Token], token: Token, depth: int) -> list[
 def _annotated(command: str, note: list[Token], base: Pieces) -> list[Piece]:
     """A reason set over a relation, or limits under an operator."""
     if len(base) != 1 or base[0].text not in tex.RELATIONS:
-        mark = Piece("_" if command == "\\underset" else "^", (nest(note),))
-        return [*base, mark] if base and base[0].text in tex.OPERATORS else [Piece(command), *base]
+        mark = Piece("_" if command == "\\underset" else "^", (nest(note, 1, in_list=True),))
+        first = base[0] if base else Piece("")
+        is_named = first.text in ("E", "P", "\\mathrm") or first.text in tex.FONTS and spell(first.inside) in ("E", "P")
+        if first.text in tex.OPERATORS or is_named and all(piece.text in "_^" for piece in base[1:]):
+            return [*base, mark]
+        return [Piece(command, (mark.inside, base))]
     words = re.sub(r"\\(text|math)[a-z]*|\\(rm|tiny|mbox)|[{}$ .]", "", text_of(note))
     if words.lower() in ("def", "\\delta", "\\triangle", "\\vartriangle"):
         return [Piece(tex.DEFINES, token=base[0].token)]
@@ -211,8 +247,8 @@ def _annotated(command: str, note: list[Token], base: Pieces) -> list[Piece]:
 def _environment(command: str, stream: Stream, token: Token, depth: int) -> list[Piece]:
     name = stream.name()
     if (count := tex.LAYOUTS.get(name.rstrip("*"))) is not None:
-        if command == BLOCK and stream.ahead() == "[" and stream.ahead(2) == "]":
-            stream.option()
+        if command == BLOCK:
+            pass_over_options(name.rstrip("*"), stream)
         for _ in range(count if command == BLOCK else 0):
             stream.argument()
         return []
@@ -223,30 +259,37 @@ def _environment(command: str, stream: Stream, token: Token, depth: int) -> list
         level += (inside[-1].text == BLOCK) - (inside[-1].text == "\\end")
         if level == 0:
             stream.argument()
-            return [Piece(BLOCK, (nest(inside[:-1], depth + 1),), words=name, token=token)]
+            return [Piece(BLOCK, (nest(inside[:-1], depth + 1, in_list=True),), words=name, token=token)]
     raise Unreadable(f"the environment {name} is not balanced")
 
 
 _PAIRS = {":=": tex.DEFINES, "=:": tex.DEFINES, "\\not=": "\\ne", "\\not\\in": "\\notin", "<=": "\\le", ">=": "\\ge"}
-_NUMBER = re.compile(r"\d{1,3}(?:\{,\}\d{3})+(?!\d)|[1-9]\d{0,2}(?:,\d00)(?:,\d{3})*(?!\d)|\d*\.\d+|\d+", re.ASCII)
+_NUMERALS = frozenset([*"0123456789.", BRACED, TIGHT])
 
 
-def _merged(pieces: list[Piece]) -> list[Piece]:
+def _merged(pieces: list[Piece], *, in_list: bool = False) -> list[Piece]:
     """Numbers, and signs that are typed as several characters, made one piece each."""
-    merged, at = [], 0
+    merged: list[Piece] = []
+    at = brackets = 0
     while at < len(pieces):
         first, end = pieces[at], at + 1
-        if first.text in "0123456789.":
-            while end < len(pieces) and pieces[end].text in "0123456789.{,}":
+        if first.text in (BRACED, TIGHT):
+            first = Piece(",", token=first.token)
+        elif first.text in _NUMERALS:
+            while end < len(pieces) and pieces[end].text in _NUMERALS:
                 end += 1
             if end - at > MAX_DIGITS:
                 raise Unreadable(f"a number has more than {MAX_DIGITS} digits")
-            run = "".join(piece.text for piece in pieces[at:end])
-            text = "\\dots" if run[:3] == "..." else found[0] if (found := _NUMBER.match(run)) else first.text
-            end = at + (3 if text == "\\dots" else len(text.replace("{,}", ",")))
-            first = Piece(re.sub("[{,}]", "", text), token=first.token)
+            signs = [piece.text for piece in pieces[at:end]]
+            goes_on = [piece.text for piece in pieces[end : end + 2]] == [",", "\\dots"]
+            is_listed = in_list or brackets > 0 or goes_on or bool(merged) and merged[-1].text == ","
+            length, text = (3, "\\dots") if signs[:3] == ["."] * 3 else first_number(signs, in_list=is_listed)
+            typed = "".join(sign if len(sign) == 1 else "," for sign in signs[:length])
+            first, end = Piece(text or DOUBTFUL, words="" if text else typed, token=first.token), at + length
         elif end < len(pieces) and (pair := _PAIRS.get(first.text + pieces[end].text)):
             first, end = Piece(pair, token=first.token), end + 1
+        elif first.is_stray:
+            brackets += 1 if first.text in tex.BRACKETS else -1
         merged.append(first)
         at = end
     return merged
@@ -256,6 +299,12 @@ def _paired(pieces: list[Piece]) -> Pieces:
     """Pair the brackets. One with no partner stays as it is, and no formula that holds it can be read."""
     stack: list[list[Piece]] = [[]]
     for piece in pieces:
+        # Inside brackets, half of an absolute value is a plain bar, as in E[\left. X \right| Y].
+        if piece.text == "\\rvert" and len(stack) > 1 and stack[-1][0].text != "\\lvert":
+            piece = Piece("|", token=piece.token)
+        elif len(stack) > 2 and stack[-1][0].text == "\\lvert" and piece.text in ("]", ")", "\\}"):
+            bar, *rest = stack.pop()
+            stack[-1] += [Piece("|", token=bar.token), *rest]
         if piece.is_stray and piece.text in tex.BRACKETS:
             stack.append([piece])
         elif piece.is_stray and len(stack) > 1 and _closes(stack[-1][0].text, piece.text):

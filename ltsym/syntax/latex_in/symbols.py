@@ -42,8 +42,8 @@ def with_words(pieces: Sequence[Piece]) -> list[Piece]:
 
 def is_label(script: Pieces) -> bool:
     """Whether a superscript cannot be an exponent: (t), *, a word, or a list."""
-    if len(script) == 1 and (script[0].words or script[0].text in tex.OPERATORS or script[0].text == "("):
-        return script[0].text != "(" or not any(piece.text in ("/", "\\frac") for piece in script[0].inside)
+    if len(script) == 1 and (script[0].words or script[0].text in tex.OPERATORS or script[0].closing == ")"):
+        return script[0].closing != ")" or not any(piece.text in ("/", "\\frac") for piece in script[0].inside)
     marks = all(piece.text in (*_MARKS, "\\perp", "\\circ", "\\infty", "\\sharp") for piece in script)
     return marks or len(split(script, ",")) > 1 or any(piece.text == "\\otimes" for piece in script)
 
@@ -79,7 +79,7 @@ def read(cursor: Cursor) -> Term:
     is_number = reader.alone or name in reader.numbers or name == "e"
     is_transposed = spell(upper) == "\\top" or spell(upper) == "T" and not is_number and _may_be_vector(cursor, start)
     if upper and not is_transposed and _is_index(cursor, start, upper, is_number):
-        text, more = _indices(cursor, upper[0].inside if upper[0].text == "(" and len(upper) == 1 else upper)
+        text, more = _indices(cursor, upper[0].inside if upper[0].closing == ")" and len(upper) == 1 else upper)
         name, args, upper = f"{name}^{{({text})}}", args + more, ()
     if not is_transposed and _is_called(cursor, start, name, is_number):
         while True:

@@ -10,10 +10,19 @@ from ltsym.terms.errors import InputError
 PARAGRAPH = "\\par"
 MAX_OPTION = 400  # tokens in an optional argument
 
-_TOKEN = re.compile(
-    r"(?P<comment>%[^\n]*(?:\n(?![ \t]*\n)[ \t]*)?)|(?P<paragraph>[ \t]*\n[ \t]*\n\s*)|(?P<space>\s+)"
-    r"|(?P<link>\\(?:url|href)\{[^{}\n]*\})|\\(?:[A-Za-z]+|.)|.",
-    re.DOTALL,
+UNREADABLE = "\\unreadable"  # stands for what could not be read; its argument says why
+
+_TOKEN, _AT_TOKEN = (
+    re.compile(
+        r"(?P<comment>%[^\n]*(?:\n(?![ \t]*\n)[ \t]*)?)|(?P<paragraph>[ \t]*\n[ \t]*\n\s*)|(?P<space>\s+)"
+        r"|(?P<verbatim>\\(?:url|href|nolinkurl)\{[^{}\n]{0,2000}\}"
+        r"|\\(?:verb\*?|Verb|lstinline(?:\[[^]\n]{0,200}\])?|mintinline\{\w+\})"
+        r"(?:(?P<mark>[^A-Za-z\s*{}\\[])[^\n]{0,500}?(?P=mark)|\{[^{}\n]{0,500}\}))"
+        r"|(?P<listing>\\begin\{(?:[BL]?[Vv]erbatim|lstlisting|minted|filecontents)\*?\})"
+        rf"|(?P<word>\\[{letters}]+)[ \t]*(?:\n(?![ \t]*\n)[ \t]*)?|\\.|.",
+        re.DOTALL,
+    )
+    for letters in ("A-Za-z", "A-Za-z@")
 )
 
 
@@ -27,11 +36,37 @@ class Token(NamedTuple):
     source: int = 0  # which file, where several are read
 
 
-def tokenize(text: str, start: int = 0, end: int | None = None, source: int = 0) -> list[Token]:
-    """The tokens of `text[start:end]`. Space becomes " ", a blank line `\\par`, and a comment is one token."""
-    spelt = {"paragraph": PARAGRAPH, "space": " ", "link": "\\relax"}
-    matches = _TOKEN.finditer(text, start, len(text) if end is None else end)
-    return [Token(spelt.get(match.lastgroup or "") or match[0], match.start(), source) for match in matches]
+def tokenize(text: str, start: int = 0, end: int | None = None, source: int = 0, *, at: bool = False) -> list[Token]:
+    """The tokens of `text[start:end]`, where `at` says whether @ starts as a letter.
+
+    Space becomes " ", and none follows a control word. A blank line is `\\par`, a comment is one token, and verbatim
+    text is `\\relax`.
+    """
+    spelt = {"paragraph": PARAGRAPH, "space": " ", "verbatim": "\\relax", "listing": "\\relax"}
+    tokens, end = [], len(text) if end is None else end
+    while start < end and (match := (_AT_TOKEN if at else _TOKEN).match(text, start, end)):
+        kind = match.lastgroup or ""
+        tokens.append(Token(spelt.get(kind) or match["word"] or match[0], start, source))
+        start = match.end()
+        if kind == "word" and match[kind] in ("\\makeatletter", "\\makeatother"):
+            at = match[kind] == "\\makeatletter"
+        elif kind == "listing":
+            ending = match[0].replace("begin", "end", 1)
+            if (found := text.find(ending, start, end)) >= 0:
+                start = found + len(ending)
+            else:
+                tokens[-1:] = placed(match[0].replace("{", " {"), tokens[-1])  # the reader reports it
+    return tokens
+
+
+def placed(latex: str, at: Token) -> list[Token]:
+    """Tokens that all have the place of another."""
+    return [Token(token.text, at.offset, at.source) for token in tokenize(latex, at=True)]
+
+
+def unreadable(reason: str, at: Token) -> list[Token]:
+    """A mark that keeps the formula around it from being read."""
+    return [at._replace(text=text) for text in (UNREADABLE, "{", *re.sub(r"[{}%$]", "", reason), "}")]
 
 
 def is_word(text: str) -> bool:
@@ -66,6 +101,14 @@ class Stream:
 
     def push(self, tokens: list[Token]) -> None:
         self._stack.extend(reversed(tokens))
+
+    def peek(self) -> Token | None:
+        return self._stack[-1] if self._stack else None
+
+    def rest(self) -> list[Token]:
+        """All that is left, which is passed over."""
+        rest, self._stack = self._stack[::-1], []
+        return rest
 
     def ahead(self, count: int = 0) -> str:
         """The text of a coming token; empty at the end."""
@@ -111,10 +154,10 @@ class Stream:
 
     def option(self, opening: str = "[", closing: str = "]") -> list[Token] | None:
         """An optional argument, if there is one."""
-        if not self.take(opening):
+        if (first := self.peek()) is None or not self.take(opening):
             return None
         if (inside := self.until(closing, within=MAX_OPTION)) is None:
-            self.push([Token(opening)])
+            self.push([first._replace(text=opening)])
         return inside
 
     def name(self) -> str:

@@ -38,6 +38,10 @@ SYNONYMS = {
     "\\vert": "|", "\\Vert": "\\|", "‖": "\\|", "\\lbrace": "\\{", "\\rbrace": "\\}", "\\lbrack": "[",
     "\\rbrack": "]", "\\lparen": "(", "\\rparen": ")", "\\cr": "\\\\", "\\newline": "\\\\", "’": "'",
     "，": ",", "。": ".", "；": ";", "（": "(", "）": ")", "\\parallel": "\\mid", "\\sb": "_", "\\sp": "^",
+    "\\arrowvert": "|", "\\vline": "|", "\\slash": "/", "–": "-", "‐": "-", "‑": "-", "－": "-", "＋": "+", "＝": "=",
+    "＜": "<", "＞": ">", "∙": "\\cdot", "∗": "*", "÷": "/", "∕": "/", "⁄": "/", "′": "'", "∣": "\\mid", "±": "\\pm",
+    "∆": "\\Delta", "⌊": "\\lfloor", "⌋": "\\rfloor", "⌈": "\\lceil", "⌉": "\\rceil", "⟨": "\\langle", "⟩": "\\rangle",
+    "\\underbracket": "\\underbrace", "\\overbracket": "\\overbrace",
 }  # fmt: skip
 
 _DRAWN = (
@@ -50,6 +54,9 @@ GLYPHS = {
     **dict(zip(map("\\{}".format, _DRAWN.split()), "∼∣∇∂⊤±∪∩⊂⊆∖∘⊗≲≳≪≫≡∝∉↦∧∨⟨⟩⌊⌋⌈⌉||‖‖‖{}′†⊥φϑ∅←≃⪯⪰", strict=True)),
 }
 
+SKIPS = commands("kern mkern hskip mskip vskip")  # each is followed by a length
+OVERLAID = commands("only uncover visible invisible onslide alert alt temporal item action structure textcolor color")
+
 # Commands that change only the look of a formula, by how many of their arguments go with them.
 INVISIBLE = {
     **dict.fromkeys([" ", "~", *(f"\\{sign}" for sign in ",;:!> /\n\t-")], 0),
@@ -60,7 +67,23 @@ INVISIBLE = {
     **dict.fromkeys(commands("mathop mathrel mathbin mathord mathopen mathclose mathpunct mathinner mathnormal"), 0),
     **dict.fromkeys(commands("ensuremath boxed smash mathclap mathllap mathrlap lefteqn shoveleft shoveright"), 0),
     **dict.fromkeys(commands("cancel bcancel xcancel alert structure uncover visible onslide MoveEqLeft"), 0),
+    **dict.fromkeys(commands("pagebreak nopagebreak linebreak nolinebreak allowdisplaybreaks footnotemark hline"), 0),
+    **dict.fromkeys(commands("cramped smashoperator adjustlimits mathmakebox mathmbox bbox LARGE huge Huge hfil"), 0),
+    **dict.fromkeys(commands("IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEeqnarraynumspace boldmath unskip"), 0),
+    **dict.fromkeys(commands("negmedspace negthickspace enskip smallskip medskip bigskip nobreakspace"), 0),
+    **dict.fromkeys([*SKIPS, *"\u00ad\u200b\u2060\u2061\u2062\ufeff"], 0),  # Word marks calls and products unseen
     **dict.fromkeys(commands("label hspace vspace mspace phantom hphantom vphantom color textcolor footnote"), 1),
+    **dict.fromkeys(commands("mathcolor noalign index stepcounter refstepcounter"), 1),
+}
+# What the optional arguments of commands and environments may be. LENGTH is any length.
+OPTIONS = {
+    **dict.fromkeys(commands("displaybreak pagebreak nopagebreak linebreak nolinebreak allowdisplaybreaks"), "[0-4]"),
+    **dict.fromkeys(commands("pause footnotemark MoveEqLeft"), r"-?[\d.]+"),
+    **dict.fromkeys(commands("\\ shoveleft shoveright underbrace overbrace"), "LENGTH"),
+    **dict.fromkeys(commands("mathclap mathllap mathrlap cramped"), "LENGTH"),  # a style looks like one
+    **dict.fromkeys(commands("smash frac smashoperator mathmakebox"), "[tblrcs]{0,2}|LENGTH"),
+    **dict.fromkeys(words("aligned alignedat gathered multlined array"), "[tbc]?|LENGTH"),
+    **dict.fromkeys(["empheq", "dmath", "\\bbox"], ".*"),
 }
 SIZES = commands("left right mleft mright") | {
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
@@ -104,6 +127,6 @@ INFIX = frozenset("+-*/,;:&") | commands("cdot pm mp mid cup cap wedge vee setmi
 # Environments that only lay out what they hold, by their number of arguments.
 LAYOUTS = {
     **dict.fromkeys(words("align aligned equation eqnarray gather gathered multline multlined split flalign"), 0),
-    **dict.fromkeys(["displaymath", "dmath", "subequations"], 0),
-    **dict.fromkeys(["alignat", "alignedat", "array", "IEEEeqnarray", "empheq"], 1),
+    **dict.fromkeys(["displaymath", "dmath", "dgroup", "subequations", "lgathered", "rgathered"], 0),
+    **dict.fromkeys(["alignat", "xalignat", "xxalignat", "alignedat", "array", "IEEEeqnarray", "empheq"], 1),
 }
