@@ -90,6 +90,9 @@ def plot_command(
     if format in PICTURES and output is None:
         raise InputError(f"a picture needs a file, as in -o plot.{format}")
     plot = publishing.plot(*bounds, **options)
+    if options["caption"] or format in (*PICTURES, "csv"):  # otherwise the caption says it
+        for omission in plot.omissions:
+            click.echo(f"Warning: {omission}", err=True)
     if format in PICTURES:
         emit(plot.picture(format), output)
     else:
@@ -140,7 +143,7 @@ def _write(text: str, output: Path | None) -> None:
         pictures[path] = b64decode(found[1])
         return quote(path.name)
 
-    if output is not None and output.suffix.lower() == ".md":
+    if output is not None and output.suffix.lower() in (".md", ".markdown", ".qmd", ".rmd"):
         text = re.sub(rf"(?<=!\[plot\]\(){_EMBEDDED.pattern}", set_aside, text)
     for path, data in pictures.items():
         emit(data, path)

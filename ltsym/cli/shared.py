@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("text", "latex", "markdown", "json")
 EXIT_STATUS = {"proved": 0, "refuted": 1, "undecided": 3}
-_BY_SUFFIX = {"tex": "latex", "md": "markdown", "txt": "text"}
+_BY_SUFFIX = {"tex": "latex", "md": "markdown", "qmd": "markdown", "rmd": "markdown", "txt": "text"}
 _NOT_TEXT = ("pdf", "png", "jpg", "jpeg", "svg", "docx", "xls", "xlsx")
 
 

@@ -3,20 +3,22 @@
 import io
 from importlib.util import find_spec
 from itertools import cycle, pairwise
-from math import log
+from textwrap import fill
 from threading import Lock
 from typing import Any
 
+from ltsym.render.axes import Axis
 from ltsym.render.exposition import Figure
-from ltsym.render.writers import Writer
+from ltsym.render.writers import LatexWriter, Writer
 from ltsym.settings import settings
 from ltsym.terms.errors import InputError
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers; the dashes keep them apart in print.
 COLOURS = ("0072B2", "D55E00", "009E73", "CC79A7", "E69F00", "56B4E9", "000000")
 _DASHES = ("-", "--", "-.", ":")
-_MARKS = "*+x#%@&"
+_MARKS = "*+x#%@&abcdefghijkmnpqrstuvwyz"
 _COLUMNS, _ROWS = 68, 18
+_LEGEND = 55  # characters in a line
 _saving = Lock()  # matplotlib's settings are global
 
 
@@ -33,6 +35,12 @@ def drawn(figure: Figure, writer: Writer | None = None) -> Any:
     words = (writer or Writer(settings().notation, {}, {})).words
     canvas = matplotlib.figure.Figure(figsize=(6.4, 4.2), layout="constrained")
     axes = canvas.add_subplot(xscale="log", yscale="log", xlim=figure.x_range, ylim=figure.y_range)
+    for side, axis in ((axes.xaxis, Axis(*figure.x_range)), (axes.yaxis, Axis(*figure.y_range))):
+        # matplotlib's own ticks overflow on a long axis, and their labels collide on a short one.
+        side.set_ticks(axis.ticks, [LatexWriter({}, {}, {}).words(axis.label(tick)) for tick in axis.ticks])
+        side.set_minor_formatter("")
+        if not 1 < axis.decades < 10:
+            side.set_ticks([], minor=True)
     axes.set_xlabel(words(figure.x_label), parse_math=False)
     axes.set_ylabel(words(figure.y_label), parse_math=False)
     axes.grid(color="0.9")
@@ -42,7 +50,7 @@ def drawn(figure: Figure, writer: Writer | None = None) -> Any:
         for piece in curve.pieces:
             (line,) = axes.plot(*zip(*piece, strict=True), dash, color=f"#{colour}", marker="." * (len(piece) == 1))
         handles.append(line)
-        names.append(words(curve.name))
+        names.append(fill(words(curve.name), _LEGEND))
     if figure.vacuous_above is not None:
         handles.append(axes.axhspan(figure.vacuous_above, figure.y_range[1], color="0.9", zorder=0))
         names.append("vacuous")
@@ -68,7 +76,7 @@ def sketch(figure: Figure) -> tuple[list[str], list[str]]:
     """The rows of a plot for a terminal, from the top, and the mark of each curve."""
 
     def place(value: float, span: tuple[float, float], cells: int) -> float:
-        return (log(value) - log(span[0])) / (log(span[1]) - log(span[0])) * (cells - 1)
+        return Axis(*span).share(value) * (cells - 1)
 
     def spot(point: tuple[float, float]) -> tuple[float, float]:
         return place(point[0], figure.x_range, _COLUMNS), place(point[1], figure.y_range, _ROWS)

@@ -67,7 +67,7 @@ def _math_rows(chain: Chain, writer: MarkdownWriter | LatexWriter) -> list[Row]:
     rows = [] if beside else pieces(start)
     for line, formula in zip(chain.lines, formulas, strict=True):
         step, sign = pieces(formula), writer.sign(line.sign)
-        step[0] = replace(step[0], left=sign + r"\;") if logical else replace(step[0], sign=sign)
+        step[0] = replace(step[0], left=sign + (r"\;" if latex else "")) if logical else replace(step[0], sign=sign)
         wanted = measure.width(_reason(line))
         crowded = margin + min(longest, room) + wanted + 2 > room and not latex
         step[-1] = replace(

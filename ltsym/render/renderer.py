@@ -9,7 +9,8 @@ from decimal import Decimal
 from math import isfinite
 from typing import Any
 
-from ltsym.render import drawing, layout
+from ltsym.render import drawing, layout, letters
+from ltsym.render.axes import Axis
 from ltsym.render.exposition import (
     Block,
     Chain,
@@ -53,9 +54,11 @@ def render(result: Result, format: str, *, standalone: bool = False, detail: boo
     else:
         writer = (MarkdownWriter if format == "markdown" else Writer)(*spelling)
     body = _Page(format, writer, project).blocks(blocks)
+    title = writer.words(result.heading())
     variables = {
         "body": body,
-        "title": writer.words(result.heading()),
+        "title": title,
+        "scripts": letters.scripts(title + body) if format == "latex" else {},
         "kinds": sorted({b.kind for b in everything if isinstance(b, Statement)} - {"proof"}),
         "uses": sorted({type(b).__name__.lower() for b in everything if isinstance(b, Block)}),
         "macros": [(name, arity(text), text) for name, text in project.macros.items()],
@@ -122,7 +125,7 @@ class _Page:
         elif isinstance(block, Table):
             spelt["grids"] = layout.grids(block, writer)
         elif isinstance(block, Figure):
-            spelt |= self._drawing(block)
+            spelt |= {"x_axis": Axis(*block.x_range), "y_axis": Axis(*block.y_range), **self._drawing(block)}
         number = writer.numbers.get(spelt.get("label", ""), ("", None))[1]
         helpers = {"spell": writer.words, "literal": writer.literal, "number": number, "depth": self.depth}
         name = f"{self.format}/{type(block).__name__.lower()}.jinja"
@@ -131,7 +134,15 @@ class _Page:
     def _drawing(self, figure: Figure) -> dict[str, Any]:
         if isinstance(self.writer, LatexWriter):
             widest = max(1.1 * self.writer.width(curve.name) for curve in figure.curves) + 4
-            return {"colours": drawing.COLOURS, "legend_columns": max(int(0.8 * self.writer.room / widest), 1)}
+            room, up = self.writer.room, Axis(*figure.y_range)
+            margin = max(self.writer.width(up.label(tick)) for tick in up.ticks)
+            columns = int(0.8 * (room - max(margin - 2.5, 0)) / widest)
+            return {
+                "colours": drawing.COLOURS,
+                "legend_columns": max(columns, 1),
+                "legend_wraps": not columns,
+                "width": round(min(0.85, 0.95 - margin / room), 2),
+            }
         sketch, marks = drawing.sketch(figure)
         image = ""
         if self.format == "markdown" and drawing.available():

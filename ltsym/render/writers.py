@@ -1,12 +1,11 @@
 """How words and formulas are spelt in each format. Templates lay out what a writer spells."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, ClassVar
+from typing import ClassVar
 
+from ltsym.render import github, letters
 from ltsym.render.boxes import boxes, text_width, width
 from ltsym.render.breaking import inline
 from ltsym.render.exposition import SYMBOLS, Figures, Ref, Styled, Symbols, Words
@@ -96,13 +95,14 @@ class MarkdownWriter(Writer):
     styles = {"emphasis": "*%s*", "strong": "**%s**", "code": "<code>%s</code>"}
 
     def literal(self, text: str) -> str:
-        return re.sub(r"[\\`*_\[\]<>|$&#~]", r"\\\g<0>", re.sub(r"\s*\n\s*", " ", text))
+        text = re.sub(r"[\\`*_\[\]<>|$&#~]", r"\\\g<0>", re.sub(r"\s*\n\s*", " ", text))
+        return re.sub(r"^(?:([0-9]+)(?=[.)] \S)|(?=[-+] \S|---))", r"\1\\", text)  # or it would open a list
 
     def math(self, term: Term) -> str:
-        return _past_markdown(expanded(in_latex(term, self.notation), self.macros))
+        return github.formula(expanded(in_latex(term, self.notation), self.macros))
 
     def symbols(self, symbols: Symbols, latex: bool = False) -> str:
-        return _past_markdown(super().symbols(symbols, latex))
+        return github.formula(super().symbols(symbols, latex))
 
     def inline_math(self, term: Term) -> str:
         return f"${self.math(term)}$"
@@ -121,8 +121,7 @@ class MarkdownWriter(Writer):
         spelt = ""
         for part in flattened(words):
             if isinstance(part, str):
-                escaped = re.sub(r"[{}$%&#_\\]", lambda c: _TEX_SPECIALS[c[0]], part)
-                spelt += rf"\text{{{escaped}}}" if part else ""
+                spelt += github.text(part) if part else ""
             elif isinstance(part, Term):
                 spelt += self.math(part)
             elif isinstance(part, Symbols):
@@ -139,8 +138,7 @@ class LatexWriter(Writer):
     styles = {"emphasis": r"\emph{%s}", "strong": r"\textbf{%s}", "code": r"\texttt{%s}"}
 
     def literal(self, text: str) -> str:
-        text = re.sub(r"\s+", " ", unicodedata.normalize("NFC", text))
-        return re.sub(r"\S{25,}|[^\w .,:;!?()'=+/*@-]|[^\0-~]|_", lambda found: _escaped(found[0]), text)
+        return letters.escaped(text)
 
     def math(self, term: Term) -> str:
         return in_latex(term, self.notation)
@@ -186,56 +184,6 @@ class LatexWriter(Writer):
         )
 
 
-_SPELT_OUT = {"{": "lbrace", "}": "rbrace", "|": "Vert", ",": "thinspace"}
-
-
-def _past_markdown(latex: str) -> str:
-    """GitHub reads a formula as Markdown first, and sees escapes, cells, tags and emphasis in it."""
-    latex = re.sub(r"(?<!\\)\\([{}|,])", lambda found: rf"\{_SPELT_OUT[found[1]]} ", latex)
-    latex = latex.replace("|", r"\vert ").replace("*", r"\ast ")
-    return re.sub(r"(?<=[^\w\s])_", " _ ", re.sub(r"<(?=\S)", "< ", latex)).strip()
-
-
 def grouped(digits: str, separator: str) -> str:
     """With the thousands of the whole part separated."""
     return re.sub(r"^-?\d+", lambda whole: re.sub(r"(?<=\d)(?=(\d{3})+$)", separator, whole[0]), digits)
-
-
-_TEX_SPECIALS = {
-    **{c: "\\" + c for c in "{}$%&#_"},
-    "\\": r"\textbackslash{}",
-    "|": r"\textbar{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "[": "{[}",
-    "]": "{]}",
-    "`": r"\textasciigrave{}",
-    "–": "--",
-    "—": "---",
-    "†": r"\ensuremath{\dagger}",
-    "‡": r"\ensuremath{\ddagger}",
-}
-# What plain pdflatex cannot set without further fonts.
-_NEEDS_FONTS = re.compile(r"\\(cyr|CYR|k\b|guil|quotedblbase|quotesinglbase|[dD][hHjJ]\b|th\b|TH\b|ng\b|NG\b|ding)")
-
-
-def _escaped(text: str) -> str:
-    """A character, or a word so long that it must be free to break anywhere."""
-    if len(text) > 1:
-        return r"\allowbreak{}".join("".join(map(_escaped, piece)) for piece in re.findall(".{1,8}", text))
-    if text in _TEX_SPECIALS:
-        return _TEX_SPECIALS[text]
-    latex = _encoder().unicode_to_latex(text)
-    if latex and not _NEEDS_FONTS.search(latex):
-        return latex
-    plain = unicodedata.normalize("NFD", text)[0]
-    return plain if plain.isascii() and plain.isalpha() else f"{{[}}U+{ord(text):04X}{{]}}"
-
-
-@cache
-def _encoder() -> Any:
-    from pylatexenc.latexencode import UnicodeToLatexEncoder
-
-    return UnicodeToLatexEncoder(
-        unknown_char_policy="ignore", unknown_char_warning=False, replacement_latex_protection="braces-all"
-    )

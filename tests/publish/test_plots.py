@@ -1,4 +1,4 @@
-from math import ceil, log, sqrt
+from math import ceil, comb, log, sqrt
 from xml.etree import ElementTree
 
 import pytest
@@ -36,6 +36,46 @@ def test_pgfplots(compile_latex):
     )
     tiny = plot("exp(-n)", "1/n", vary={"n": "1..1e4"})
     assert compile_latex(result.render("latex") + tiny.render("latex")).exists()
+
+
+def points_of(result):
+    return [[point for piece in curve.pieces for point in piece] for curve in result.figure.curves]
+
+
+def test_the_axis_takes_integers_where_a_formula_needs_them():
+    result = plot("binomial(n, 10)", "n^7")
+    assert [len(points) for points in points_of(result)] == [61, 61] and not result.omissions
+    assert [c.x for c in result.crossings] == [next(n for n in range(10, 999) if comb(n, 10) > n**7)]
+    (points,) = points_of(plot("binomial(n, n/2)", vary={"n": "1..500"}))
+    assert len(points) > 30 and all(y == pytest.approx(comb(n, n // 2), rel=1e-6) for n, y in points)
+
+
+@pytest.mark.parametrize(
+    ("bound", "reason"),
+    [("2^n", "too large"), ("exp(-n)", "too small"), ("log(n) - 4", "not positive"), ("sqrt(500 - n)", "it needs")],
+)
+def test_no_point_is_left_out_in_silence(run, bound, reason):
+    assert reason in run("plot", bound).stdout
+    assert reason in run("plot", bound, "--caption", "Mine").stderr
+    assert reason in run("plot", bound, "--format", "csv").stderr
+
+
+def test_crossings_next_to_a_missing_point():
+    assert [round(c.x, 2) for c in plot("log(n) - 4", "1/n").crossings] == [55.59]
+    assert plot("1/(n - 99)", "1/n").crossings == []  # the order changes at a pole
+
+
+def test_extreme_axes_and_long_legends_fit(compile_latex):
+    results = [
+        plot("hoeffding", at={"delta": 0.05}, vary={"n": "1000..1100"}),
+        plot("hoeffding", at={"delta": 0.05}, vary={"n": "1e9..1e9+5"}),
+        plot("1e100*n", "+".join(f"log({k}*n)/n" for k in range(2, 16)), vary={"n": "1e20..1e21"}),
+        plot("n", "1/n", vary={"n": "1e-280..1e280"}, vacuous=0),
+    ]
+    assert compile_latex("".join(result.render("latex") for result in results)).exists()
+    assert "(0.00000," in results[0].render("latex") and "{$1{,}040$}" in results[0].render("latex")
+    assert "1000000005" in results[1].render()
+    assert results[3].picture().startswith(b"\x89PNG")
 
 
 def test_pictures(run, project, tmp_path):

@@ -1,5 +1,7 @@
+import html
 import json
 import random
+import re
 from dataclasses import dataclass
 
 import pytest
@@ -68,8 +70,36 @@ def test_text_stays_text_in_latex(compile_latex):
 
 
 def test_text_stays_text_in_markdown():
-    html = MarkdownIt().render(Page([Paragraph(HOSTILE), Items([HOSTILE])]).render("markdown"))
-    assert not any(tag in html for tag in ("<b>", "<em>", "<a ", "<code>")) and html.count("50% &amp; $5 #1 a_b") == 2
+    page = MarkdownIt().render(Page([Paragraph(HOSTILE), Items([HOSTILE])]).render("markdown"))
+    assert not any(tag in page for tag in ("<b>", "<em>", "<a ", "<code>")) and page.count("50% &amp; $5 #1 a_b") == 2
+
+
+@pytest.mark.parametrize("text", ["Оценка «Ёж» № 1 — итог", "样本复杂度的比较，" * 4 + "“完”。", "Όριο", "한글"])
+def test_other_alphabets_stay_as_typed(text):
+    page = Page([Table(["n"], [[Figures("1")]], text)])
+    assert all(text in page.render(format) for format in ("text", "markdown", "latex", "json"))
+
+
+def test_other_alphabets_compile(compile_latex):
+    latex = Page([Paragraph("Итог № 1 — 样本，“完” Όριο 한글 😀")]).render("latex", standalone=True)
+    assert "T2A" in latex and "CJKutf8" in latex and compile_latex(latex).exists()
+
+
+def test_github_leaves_formulas_alone(project):
+    project("[macros]\nodd = '\\operatorname*{odd}\\!\\{a\\;b\\}_1\\phantom{x}'\n[notation]\nq = '\\odd'")
+    claim = parse("Piecewise((q, x < 0), (binomial(n, 2), True)) <= abs(long_name_1)")
+    steps = Chain(claim, [Line("iff", claim, HOSTILE)])
+    page = Page([Paragraph(claim), steps, *ltsym.handout("vc-dimension").exposition()]).render("markdown")
+    formulas = re.findall(r"\$\$?([^$]+)\$", page.replace("$$", "$"))
+    assert len(formulas) > 10 and not re.search(r"operatorname|phantom", page)
+    for latex in formulas:
+        lines = latex.strip().replace(" \\\\\n", " ").replace("\n", " ")  # a display keeps the \\ that ends a line
+        assert html.unescape(MarkdownIt().renderInline(lines)) == lines
+
+
+def test_a_caption_opens_no_list():
+    for text in ("1. First", "- minus", "+ plus"):
+        assert MarkdownIt().render(Page([Paragraph(text)]).render("markdown")) == f"<p>{text}</p>\n"
 
 
 def formula(rng, depth):
