@@ -21,7 +21,6 @@ _SPECIALS = {
 }
 _IN_T1 = re.compile(r"\\(k\b|guil|quotedblbase|quotesinglbase|[dD][hHjJ]\b|th\b|TH\b|ng\b|NG\b)")
 _NEEDS_FONTS = re.compile(rf"{_IN_T1.pattern}|\\(cyr|CYR|ding)")
-_GREEK_WORD = re.compile("([\u0386-\u03ce]{3,})")  # one or two Greek letters are mathematics
 _FOREIGN = ("cyrillic", "chinese")
 _PUNCTUATION = "–—“”‘’…№·"  # known to plain LaTeX, but those scripts set it in their own way
 _CHINESE = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
@@ -30,9 +29,7 @@ _CHINESE = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
 def escaped(text: str) -> str:
     text = re.sub(r"\s+", " ", unicodedata.normalize("NFC", text))
     typed = _PUNCTUATION if any(_script(letter) in _FOREIGN for letter in set(text) if not letter.isascii()) else ""
-    risky = re.compile(rf"[!-~]{{25,}}|[^{typed}A-Za-z0-9 .,:;!?()'=+/*@-]")
-    pieces = enumerate(_GREEK_WORD.split(text))
-    return "".join(piece if k % 2 else risky.sub(lambda found: _escaped(found[0]), piece) for k, piece in pieces)
+    return re.sub(rf"[!-~]{{25,}}|[^{typed}A-Za-z0-9 .,:;!?()'=+/*@-]", lambda found: _escaped(found[0]), text)
 
 
 def _escaped(text: str) -> str:

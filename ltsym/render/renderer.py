@@ -134,14 +134,15 @@ class _Page:
     def _drawing(self, figure: Figure) -> dict[str, Any]:
         if isinstance(self.writer, LatexWriter):
             widest = max(1.1 * self.writer.width(curve.name) for curve in figure.curves) + 4
-            room, up = self.writer.room, Axis(*figure.y_range)
-            margin = max(self.writer.width(up.label(tick)) for tick in up.ticks)
-            columns = int(0.8 * (room - max(margin - 2.5, 0)) / widest)
+            room, axes = self.writer.room, (Axis(*figure.x_range), Axis(*figure.y_range))
+            below, beside = (max(self.writer.width(axis.label(tick)) for tick in axis.ticks) for axis in axes)
+            margin = beside + below / 2  # that the ticks' labels add to the width
+            columns = int(0.8 * (room - max(margin - 4, 0)) / widest)
             return {
                 "colours": drawing.COLOURS,
                 "legend_columns": max(columns, 1),
                 "legend_wraps": not columns,
-                "width": round(min(0.85, 0.95 - margin / room), 2),
+                "width": round(min(0.85, 1 - margin / room), 2),
             }
         sketch, marks = drawing.sketch(figure)
         image = ""
