@@ -8,9 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ltsym.api.inputs import Caller, read_jointly, read_pairs, read_variable, require_mapping
-from ltsym.elaborate.compounds import is_abstract
-from ltsym.elaborate.entries import for_compounds
+from ltsym.api.inputs import Caller, read_jointly, read_variable, require_mapping
 from ltsym.elaborate.reading import read_number
 from ltsym.render.exposition import Block
 from ltsym.render.notation import one_spelling, synonyms
@@ -21,7 +19,7 @@ from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, variables
 from ltsym.theorems import index, showing
-from ltsym.theorems.composition import composed, with_compounds
+from ltsym.theorems.composition import composed
 from ltsym.theorems.entry import Definition, Entry, Slot
 from ltsym.theorems.quantities import UNSPECIFIED
 from ltsym.theorems.wording import stated
@@ -116,14 +114,6 @@ def _spelt(name: Term, entry: Entry) -> Term:
     return synonyms(entry.bound.formula.free).get(name, name)
 
 
-def resolve_together(bounds: Sequence[Any], at: Any = None) -> tuple[list[Entry], dict[Term, Any]]:
-    """Bounds that share their values, with those for compounds put in, and the values for variables."""
-    entries, rest = composed_entries(*read_call(bounds, at))
-    pairs = for_compounds(read_pairs(rest), [entry.bound.formula for entry in entries])
-    values = {key: value for key, value in pairs if is_abstract(key)}
-    return [with_compounds(entry, values) for entry in entries], {x: v for x, v in pairs if x not in values}
-
-
 @dataclass(frozen=True, repr=False)
 class Theorem(Result):
     """An entry of the catalogue.
@@ -193,7 +183,7 @@ class Theorem(Result):
         [entry], formulas = composed_entries(*read_call([self.entry], bounds))
         for name, formula in formulas.items():
             x = read_variable(name, variables(entry.bound.formula))
-            entry = composed(entry, x.name, resolve_together([entry, formula])[0][1])
+            entry = composed(entry, x.name, composed_entries([entry, formula], {})[0][1])
         return Theorem(entry)
 
     def proof(self) -> Theorem:

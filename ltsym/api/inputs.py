@@ -120,10 +120,6 @@ def require_mapping(at: Any) -> None:
         raise InputError(f"`at` maps names to values, as in {{'delta': 0.05}}; it cannot be a {type(at).__name__}")
 
 
-def read_at(at: Any, among: Iterable[Term]) -> dict[Term, Term]:
-    return resolved_values(read_pairs(at), among)
-
-
 def resolved_values(pairs: Iterable[tuple[Term, Term]], among: Iterable[Term]) -> dict[Term, Term]:
     """Values for variables, with the values put into one another: G = n + 1, n = 10 gives G = 10 + 1."""
     among = variables(*among)

@@ -85,13 +85,17 @@ class Problem:
     def given(self) -> tuple[Term, ...]:
         return tuple(dict.fromkeys(h for bound in self.bounds for h in bound.given))
 
+    def letter(self, name: Any, among: Iterable[Term]) -> Term:
+        """The variable with this name, or that stands for this compound."""
+        if is_abstract(typed := self.compounds.frozen(read(name))):
+            raise InputError(f"{to_text(typed)} is not a number that occurs in the formula")
+        return read_variable(typed, among)
+
     def variable(self, name: Any, terms: Iterable[Term], counting: bool = False) -> Term:
         """The one to choose, vary or solve for. No compound may depend on it, unless it is `counting` examples."""
         known = variables(*[substitute(term, self.at) for term in terms], *terms)
         inside = [(self.compounds.thawed(v), v) for v in known if v in self.compounds.meanings]
-        if (typed := self.compounds.frozen(read(name))).op != "var" and is_abstract(typed):
-            raise InputError(f"{to_text(typed)} is not a number that occurs in the formula")
-        x = read_variable(typed, [*known, *variables(*[compound for compound, _ in inside])])
+        x = self.letter(name, [*known, *variables(*[compound for compound, _ in inside])])
         given = [h for bound in self.named for h in bound.given]
         for compound, v in inside:
             if x in compound.free and v not in self.at and not (counting and x in known and is_count(x, given)):

@@ -7,12 +7,14 @@ import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from ltsym.api.catalogue import catalogue, resolve_together
-from ltsym.api.inputs import read_at, read_variable
-from ltsym.derive.bounds import OutsideHypotheses, require_values, warn_if_frozen
+from ltsym.api.catalogue import catalogue, composed_entries, read_call
+from ltsym.api.inputs import read_pairs, read_variable
+from ltsym.api.problems import Arguments
+from ltsym.derive.bounds import OutsideHypotheses, require_values, warn_if_held
 from ltsym.derive.numbers import MAX_DIGITS
+from ltsym.elaborate.compounds import Compounds
 from ltsym.elaborate.reading import listed, read_given, read_number
 from ltsym.publish import plots, ranges, tables
 from ltsym.publish.cells import Series
@@ -27,6 +29,7 @@ from ltsym.theorems.entry import Definition, Entry
 if TYPE_CHECKING:
     from ltsym.publish.handouts import Handout
 
+T = TypeVar("T", bound=tables.Tabular)
 _SIZES, _ACCURACIES, _LEVELS = (10.0, 1e6), (0.01, 0.5), (1e-6, 0.5)  # the usual axes for n, eps and delta
 
 
@@ -53,13 +56,14 @@ def table(
         raise InputError(f"the number of digits must be from 1 to {MAX_DIGITS:,}, not {digits!r}")
     job = _Job.read(bounds, vary, at, given, solve_for, target, vacuous)
     style = tables.Style(caption, _label(label), siunitx, bold_best)
-    if not job.vary and job.missing():
-        from ltsym.publish.formulas import compare_formulas
+    with job.compounds.in_messages():
+        if not job.vary and job.missing():
+            from ltsym.publish.formulas import compare_formulas
 
-        return compare_formulas(job.series, job.n, job.targets, style)
-    values = {x: ranges.read_values(x.name, run) for x, run in job.vary.items()}
-    job.require(list(values))
-    return tables.tabulate(job.series, values, style, digits, job.solved)
+            return job.as_typed(compare_formulas(job.series, job.n, job.targets, style))
+        values = {x: ranges.read_values(x.name, run) for x, run in job.vary.items()}
+        job.require(list(values))
+        return job.as_typed(tables.tabulate(job.series, values, style, digits, job.solved))
 
 
 def plot(
@@ -80,6 +84,13 @@ def plot(
     [1356]
     """
     job = _Job.read(bounds, vary, at, given, solve_for, target, vacuous)
+    with job.compounds.in_messages():
+        x, span = _axis(job)
+        job.require([x])
+        return job.as_typed(plots.plot(job.series, x, span, tables.Style(caption, _label(label)), job.solved))
+
+
+def _axis(job: _Job) -> tuple[Term, tuple[float, float]]:
     if len(job.vary) > 1:
         raise InputError("a plot varies one variable; give the others one value each")
     if job.vary:
@@ -91,8 +102,7 @@ def plot(
         span = _LEVELS if x.name == "delta" else _ACCURACIES
     else:
         raise InputError("say what to put on the horizontal axis, as in --vary d=1..100")
-    job.require([x])
-    return plots.plot(job.series, x, span, tables.Style(caption, _label(label)), job.solved)
+    return x, span
 
 
 def handout(*names: Any, at: Mapping[Any, Any] | None = None, title: str = "", proofs: bool = True) -> Handout:
@@ -103,11 +113,14 @@ def handout(*names: Any, at: Mapping[Any, Any] | None = None, title: str = "", p
     items = list(dict.fromkeys(map(_item, chosen))) or syllabus()
     worked = [item for item in items if isinstance(item, Entry) and item.formula]
     series = _Job.read(worked, None, at, (), None, None, None).series if worked else []
-    for column in series:
-        column.check()
-        if held := [x for x in (column.entry.size, "eps") if var(x) in column.at]:
-            raise InputError(f"a handout's tables run through values of {held[0]}, so it cannot be given one")
-    return lecture(series, [item for item in items if item not in worked], title, proofs, everything=not chosen)
+    compounds = series[0].compounds if series else Compounds()
+    with compounds.in_messages():
+        for column in series:
+            column.check()
+            if held := [x for x in (column.entry.size, "eps") if var(x) in column.at]:
+                raise InputError(f"a handout's tables run through values of {held[0]}, so it cannot be given one")
+        others = [item for item in items if item not in worked]
+        return compounds.thawed(lecture(series, others, title, proofs, everything=not chosen))
 
 
 def _item(name: Any) -> Entry | Definition:
@@ -130,6 +143,7 @@ class _Job:
     n: Term
     targets: Sequence[Term]
     solving: bool
+    compounds: Compounds
 
     @classmethod
     def read(cls, bounds: Any, vary: Any, at: Any, given: Any, solve_for: Any, target: Any, vacuous: Any) -> _Job:
@@ -138,21 +152,35 @@ class _Job:
                 raise InputError(f"`{name}` maps names to values; it cannot be a {type(mapping).__name__}")
         if not (bounds := [bound for item in bounds for bound in listed(item)]):
             raise InputError("name at least one bound; `ltsym list` shows the names")
-        entries, rest = resolve_together(bounds, at)
+        read = read_call(bounds, at, listed(given), list(vary or {}), solve_for, target, vacuous)
+        bounds, at, given, axes, solve_for, target, vacuous = read
+        entries, rest = composed_entries(bounds, at)
         targets = [var(entry.target) if target is None else read_number(target, "the target") for entry in entries]
-        entries = _with_given(entries, targets, read_given(given)) if given else entries
-        formulas = [entry.bound.formula for entry in entries]
-        values = read_at(rest, [*formulas, *targets])
-        known = variables(*formulas, *targets, *values.values())
-        varied = {read_variable(name, known): run for name, run in (vary or {}).items()}
-        _warn_if_mixed(entries, [*values, *varied])
-        n, solving = _unknown(entries, targets, solve_for, known, list(values), list(varied))
+        entries = _with_given(entries, targets, read_given(given))
+        problem = Arguments(entries, (), read_pairs(rest), (), {}).problem(*targets)
+        compounds, values = problem.compounds.at(problem.at), problem.at
+        with compounds.in_messages():
+            entries = [
+                replace(
+                    entry, formula=b.formula, given=b.given, varying=tuple(map(problem.compounds.frozen, entry.varying))
+                )
+                if compounds.meanings
+                else entry
+                for entry, b in zip(entries, problem.named, strict=True)
+            ]
+            terms = [*[entry.bound.formula for entry in entries], *problem.beside, *values.values()]
+            known = variables(*terms, *compounds.meanings.values())
+            varied = {problem.letter(x, known): run for x, run in zip(axes, (vary or {}).values(), strict=True)}
+            _warn_if_mixed(entries, [*values, *varied])
+            unknown = solve_for and problem.letter(solve_for, known)
+            n, solving = _unknown(entries, problem.beside, unknown, known, list(values), list(varied))
         level = None if vacuous is None else read_number(vacuous, "the vacuous level")
-        series = [
-            Series(entry, {x: v for x, v in values.items() if x in entry.bound.formula.free | aim.free}, level)
-            for entry, aim in zip(entries, targets, strict=True)
-        ]
-        return cls(series, varied, n, targets, solving)
+        series = []
+        for entry, aim in zip(entries, problem.beside, strict=True):
+            own = variables(entry.bound.formula, aim)
+            own += variables(*[problem.compounds.thawed(x) for x in own])
+            series.append(Series(entry, {x: v for x, v in values.items() if x in own}, level, compounds=compounds))
+        return cls(series, varied, n, problem.beside, solving, compounds)
 
     @property
     def solved(self) -> tuple[Term, Sequence[Term]] | None:
@@ -166,7 +194,7 @@ class _Job:
         return bool(set(variables(*self._terms())) - ({self.n} if self.solving else set()))
 
     def require(self, varied: Sequence[Term]) -> None:
-        """That nothing lacks a value, and that nothing which depends on n is held while n moves."""
+        """That nothing lacks a value."""
         require_values(self._terms(), dict.fromkeys(varied, ONE), but=self.n if self.solving else None)
         if fixed := [x for x in varied for column in self.series if x in column.at]:
             raise InputError(f"{fixed[0].name} is on the axis, so it cannot also be given a value")
@@ -174,9 +202,11 @@ class _Job:
         for column in self.series:
             if self.solving and self.n not in substitute(column.entry.bound.formula, column.at).free:
                 raise InputError(f"{tables.plain(column.name)} does not depend on {self.n.name}")
-            if (size := var(column.entry.size)) in varied or self.solving and self.n is size:
-                held = {x: var("a number") for x in varied if x is not size}
-                warn_if_frozen(column.entry.bound, {**held, **column.at}, size)
+
+    def as_typed(self, result: T) -> T:
+        result = self.compounds.thawed(result)
+        warn_if_held(dict.fromkeys(h for column in result.series for h in column.held))
+        return result
 
 
 def _require_one_that_applies(series: Sequence[Series]) -> None:

@@ -141,9 +141,3 @@ def warn_if_held(held: Iterable[Held]) -> None:
             name, x = to_ascii(h.quantity), h.x.name
             message = f"{name} depends on {x}, but is held at {to_ascii(h.value)}; give it as a formula in {x}"
             warnings.warn(f"{message}, or the answer may be too small", stacklevel=3)
-
-
-def warn_if_frozen(bound: Bound, values: Values, x: Term) -> None:
-    """Call it when the sample size x is solved for or varied."""
-    fixed = [q for q in bound.varying if q is not x and q in values and x not in values[q].free]
-    warn_if_held([*bound.held, *[Held(q, x, values[q], "le") for q in fixed]])

@@ -106,7 +106,7 @@ class Compounds:
             return {self._thawed(key): self._thawed(item) for key, item in thing.items()}
         if isinstance(thing, list | tuple):
             return type(thing)(map(self._thawed, thing))
-        if is_dataclass(thing) and not isinstance(thing, type):
+        if is_dataclass(thing) and not isinstance(thing, type | Compounds):
             return replace(thing, **{f.name: self._thawed(getattr(thing, f.name)) for f in fields(thing)})
         return thing
 

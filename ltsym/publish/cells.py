@@ -1,18 +1,20 @@
 """One bound at one point: its value rounded up, its sample size, or the reason why it has none."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_CEILING, Context, Decimal
 from functools import cached_property, lru_cache
 
 from ltsym.derive import kl_inverse, numbers
-from ltsym.derive.bounds import OutsideHypotheses, Values, check_values
+from ltsym.derive.bounds import Held, OutsideHypotheses, Values, check_values
 from ltsym.derive.evaluation import evaluate
+from ltsym.derive.held import held
 from ltsym.derive.inversion.least import NeverReached, least
+from ltsym.elaborate.compounds import Compounds
 from ltsym.elaborate.reading import read_number
 from ltsym.kernel.intervals import Interval, enclose, fraction, truth
-from ltsym.render.exposition import Styled, Words
-from ltsym.terms.build import all_of, eq, ge
+from ltsym.render.exposition import Styled, Words, listing
+from ltsym.terms.build import ZERO, all_of, eq, ge
 from ltsym.terms.clock import OutOfTime, tick, time_limit
 from ltsym.terms.errors import TooLarge
 from ltsym.terms.substitution import substitute
@@ -38,6 +40,8 @@ class Series:
     at: Values
     vacuous: Term | None = None  # in place of the entry's own level
     called: Words = ""  # in place of its name
+    compounds: Compounds = field(default_factory=Compounds)  # a variable stands for each in the entry
+    held: tuple[Held, ...] = ()
 
     @property
     def name(self) -> Words:
@@ -50,6 +54,13 @@ class Series:
     def level(self) -> Term | None:
         """The value from which on the bound says nothing."""
         return self.vacuous or (read_number(self.entry.vacuous) if self.entry.vacuous else None)
+
+    def along(self, varied: Sequence[Term], n: Term | None = None, target: Term = ZERO) -> "Series":
+        """With what is held still while these are varied, and n is solved for."""
+        bound = self.entry.bound
+        found = [h for x in varied for h in held(bound, self.at, x, self.compounds, target) if h.value]
+        found += held(bound, self.at, n, self.compounds, target) if n else ()
+        return replace(self, held=tuple(dict.fromkeys(found)))
 
     def check(self) -> None:
         """Refuse fixed values that break a hypothesis."""
@@ -105,6 +116,19 @@ class Series:
 def fixed_values(series: Sequence[Series]) -> list[Term]:
     """As equations."""
     return list(dict.fromkeys(eq(x, value) for column in series for x, value in column.at.items()))
+
+
+def provisos(series: Sequence[Series], names: Sequence[Words] = ()) -> list[Words]:
+    """A sentence for each bound that rests on a quantity's being held still."""
+    return [
+        (("For ", name, ", this") if len(series) > 1 else "This", " holds if ", listing(h.words for h in s.held), ".")
+        for s, name in zip(series, names or [s.name for s in series], strict=True)
+        if s.held
+    ]
+
+
+def assumed(series: Sequence[Series]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(h.text for column in series for h in column.held))
 
 
 @lru_cache(maxsize=4096)

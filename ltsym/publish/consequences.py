@@ -16,7 +16,7 @@ from ltsym.derive.optima.optimum import optimise
 from ltsym.derive.orders.exposition import order_symbol
 from ltsym.derive.orders.rates import find_rate
 from ltsym.elaborate.reading import read_given, read_number
-from ltsym.publish.cells import Series
+from ltsym.publish.cells import Series, provisos
 from ltsym.publish.formulas import compare_formulas
 from ltsym.publish.plots import plot
 from ltsym.publish.tables import Style, tabulate
@@ -116,7 +116,7 @@ def _is_numeric(column: Series) -> bool:
 def _warn_if_not_numeric(column: Series) -> None:
     formula = substitute(column.entry.bound.formula, column.at)
     if missing := [x.name for x in variables(formula) if x.name != column.entry.size]:
-        options = " ".join(f"--at {name}=..." for name in missing)
+        options = column.compounds.thawed(" ".join(f"--at {name}=..." for name in missing))
         warnings.warn(f"the handout has no numbers for {column.entry.name}; for those add {options}", stacklevel=5)
 
 
@@ -167,10 +167,11 @@ def _solved(column: Series) -> list[Block]:
     simple, exact = forms[0], forms[-1]
     when = "exactly when" if simple is inversion.exact_form else "as soon as"
     claim = (example, _supposing(simple, n), "Then the bound of ", _pointer(entry), " is at most ", target, f" {when}")
+    notes = map(Paragraph, provisos([general.along([], n, target)]))
     blocks: list[Block] = [
         Statement(
             "corollary",
-            [Paragraph((_letters(entry), claim)), Chain(simple.solution, end=".")],
+            [Paragraph((_letters(entry), claim)), Chain(simple.solution, end="."), *notes],
             "",
             f"{entry.name}:size",
         ),
@@ -225,6 +226,7 @@ def _rate(column: Series) -> list[Block]:
                 Paragraph((subject, _pointer(column.entry), " has the rate")),
                 Chain(eq(bound.formula, order_symbol("O", rate.rate)), end=","),
                 Paragraph(("with the constant ", rate.factor, ".")),
+                *map(Paragraph, provisos([general.along([bound.size])])),
             ]
             proofs = [block for block in rate.exposition() if isinstance(block, Statement)]
             return [Statement("corollary", claim, "", f"{column.entry.name}:rate"), *proofs]

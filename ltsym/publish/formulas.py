@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ltsym.derive.hypotheses import without_weaker
@@ -10,7 +10,7 @@ from ltsym.derive.inversion.result import invert
 from ltsym.derive.orders.exposition import order_symbol
 from ltsym.derive.orders.rates import find_rate
 from ltsym.elaborate.reading import read_number
-from ltsym.publish.cells import Series
+from ltsym.publish.cells import Series, provisos
 from ltsym.publish.tables import Style, Tabular, plain
 from ltsym.render.exposition import Block, Styled, Table, Words, listing
 from ltsym.terms.build import conjuncts, ge, gt, lt
@@ -29,15 +29,20 @@ class FormulaTable(Tabular):
     rows: Sequence[Sequence[Words]]
     style: Style
     notes: Sequence[Words]
+    series: Sequence[Series]
 
     def exposition(self) -> Sequence[Block]:
         return [Table(self.header, self.rows, self.style.caption, self.notes, self.style.label)]
 
     def records(self) -> list[list[str]]:
-        return [list(self.header), *[list(map(plain, row)) for row in self.rows]]
+        records = [[*self.header, "notes"]]
+        for row, column in zip(self.rows, self.series, strict=True):
+            records.append([*map(plain, row), "; ".join(f"if {h.text}" for h in column.held)])
+        return records if self.assumes else [record[:-1] for record in records]
 
     def summary(self) -> dict[str, Any]:
-        return {"rows": [dict(zip(self.header, row, strict=True)) for row in self.records()[1:]]}
+        header, *rows = self.records()
+        return {"rows": [dict(zip(header, row, strict=True)) for row in rows], "assumes": self.assumes}
 
 
 def compare_formulas(
@@ -46,8 +51,9 @@ def compare_formulas(
     """A `brief` table is for readers who have the theorems before them: it leaves out the hypotheses."""
     rows: list[Sequence[Words]] = []
     notes: list[Words] = []
-    for i, (column, target) in enumerate(zip(series, targets, strict=True), 1):
-        name = column.name if column.entry.name else f"({i})"
+    series = [_along(column, n, target) for column, target in zip(series, targets, strict=True)]
+    names = [column.name if column.entry.name else f"({i})" for i, column in enumerate(series, 1)]
+    for name, column, target in zip(names, series, targets, strict=True):
         formula = Styled("display", column.entry.bound.at(column.at).formula)
         size, needs = _sample_complexity(column, n, target, brief)
         if brief:
@@ -55,10 +61,20 @@ def compare_formulas(
             notes += [("The size for ", name, " needs ", listing(needs), ".")] * bool(needs)
         else:
             rows.append((name, formula, _hypotheses(column), _rate(column), _provided(size, needs)))
+    notes += provisos(series, names)
     if brief:
-        return FormulaTable(("", "bound", "sample complexity"), rows, style, notes)
+        return FormulaTable(("", "bound", "sample complexity"), rows, style, notes, series)
     level = listing(dict.fromkeys(column.at.get(t, t) for column, t in zip(series, targets, strict=True)), "or")
-    return FormulaTable(_HEADER, rows, style, [("The sample complexity brings the bound down to ", level, ".")])
+    notes.insert(0, ("The sample complexity brings the bound down to ", level, "."))
+    return FormulaTable(_HEADER, rows, style, notes, series)
+
+
+def _along(column: Series, n: Term, target: Term) -> Series:
+    """No size is given while a quantity that is known to vary is a letter, and a rate holds for all its values."""
+    column = column.along([], n, target)
+    return replace(
+        column, held=tuple([h for h in column.held if h.value or h.quantity not in column.entry.bound.varying])
+    )
 
 
 def _provided(words: Words, needs: Sequence[Term]) -> Words:

@@ -10,8 +10,8 @@ from math import log10, sqrt
 from typing import Any
 
 from ltsym.derive import numbers
-from ltsym.publish.cells import Cell, Series, fixed_values
-from ltsym.publish.tables import Style, Tabular, plain
+from ltsym.publish.cells import Cell, Series, fixed_values, provisos
+from ltsym.publish.tables import Style, Tabular, along, plain
 from ltsym.render.axes import Axis
 from ltsym.render.exposition import Block, Curve, Figure, Words, listing
 from ltsym.render.writers import grouped
@@ -46,6 +46,7 @@ class Crossing:
 class Plot(Tabular):
     figure: Figure
     crossings: Sequence[Crossing]
+    series: Sequence[Series]
     omissions: Sequence[str] = ()  # which points are not drawn, and why
 
     def exposition(self) -> Sequence[Block]:
@@ -74,13 +75,15 @@ class Plot(Tabular):
         """GitHub shows a notebook's picture, but not one inside its Markdown."""
 
     def records(self) -> list[list[str]]:
-        points = [(curve.name, point) for curve in self.figure.curves for piece in curve.pieces for point in piece]
-        header = ["curve", plain(self.figure.x_label), plain(self.figure.y_label)]
-        return [header, *[[plain(name), f"{x:.15g}", f"{y:.15g}"] for name, (x, y) in points]]
+        records = [["curve", plain(self.figure.x_label), plain(self.figure.y_label), "notes"]]
+        for curve, column in zip(self.figure.curves, self.series, strict=True):
+            name, notes = plain(curve.name), "; ".join(f"if {h.text}" for h in column.held)
+            records += [[name, f"{x:.15g}", f"{y:.15g}", notes] for piece in curve.pieces for x, y in piece]
+        return records if self.assumes else [record[:-1] for record in records]
 
     def summary(self) -> dict[str, Any]:
         crossings = [{"x": c.x, "y": c.y, "smaller_after": plain(c.smaller)} for c in self.crossings]
-        return {"crossings": crossings, "omissions": self.omissions}
+        return {"crossings": crossings, "omissions": self.omissions, "assumes": self.assumes}
 
 
 def plot(
@@ -124,6 +127,9 @@ def plot(
     level = None if solved else _common_level(series)
     level = max(level, y_range[0]) if level is not None and level < max(ys) else None
     notes = [note for left_out in omissions for note in left_out]
+    series = along(series, [x], solved)
+    caption = style.caption or (_described(series, x, axis, solved, crossings, level), [(" ", note) for note in notes])
+    hypotheses = provisos(series)
     figure = Figure(
         x,
         solved[0] if solved else "bound",
@@ -132,10 +138,11 @@ def plot(
         y_range,
         [(crossing.x, crossing.y) for crossing in crossings],
         level,
-        style.caption or (_described(series, x, axis, solved, crossings, level), [(" ", note) for note in notes]),
+        (caption, [(" ", sentence) for sentence in hypotheses]) if hypotheses else caption,
         style.label,
+        hypotheses,
     )
-    return Plot(figure, crossings, [plain(note) for note in notes])
+    return Plot(figure, crossings, series, [plain(note) for note in notes])
 
 
 def _integrality(series: Sequence[Series], x: Term) -> Term | None:

@@ -10,7 +10,7 @@ from math import prod
 from typing import Any
 
 from ltsym.derive.bounds import Values
-from ltsym.publish.cells import Cell, Series, fixed_values
+from ltsym.publish.cells import Cell, Series, assumed, fixed_values, provisos
 from ltsym.render.exposition import Block, Figures, Styled, Table, Words, listing
 from ltsym.render.result import Result
 from ltsym.render.writers import Writer
@@ -35,6 +35,13 @@ class Style:
 
 class Tabular(Result):
     """A result that is one table, and so can also be CSV."""
+
+    series: Sequence[Series]
+
+    @property
+    def assumes(self) -> tuple[str, ...]:
+        """In words, what is assumed of the quantities that depend on a variable which moves."""
+        return assumed(self.series)
 
     def records(self) -> list[list[str]]:
         """The header and the rows, as text."""
@@ -114,7 +121,7 @@ class NumberTable(Tabular):
     def _notes(self) -> list[Words]:
         found = {(cell.state, cell.hypothesis, i) for row in self.cells for i, cell in enumerate(row)}
         states = {state for state, _, _ in found}
-        notes: list[Words] = []
+        notes = provisos(self.series)
         if "vacuous" in states:
             levels = dict.fromkeys(s.level or "" for i, s in enumerate(self.series) if ("vacuous", None, i) in found)
             notes.append((_VACUOUS, " Vacuous: it is at least ", listing(levels, "or"), "."))
@@ -131,6 +138,7 @@ class NumberTable(Tabular):
         records = [[*map(to_ascii, self.points[0]), *names, "notes"]]
         for point, row in zip(self.points, self.cells, strict=True):
             notes = [f"{name}: {_remark(cell)}" for name, cell in zip(names, row, strict=True) if cell.state != "value"]
+            notes += [f"{name}: if {h.text}" for name, s in zip(names, self.series, strict=True) for h in s.held]
             records.append([*map(to_ascii, point.values()), *[cell.digits for cell in row], "; ".join(notes)])
         return records
 
@@ -140,7 +148,8 @@ class NumberTable(Tabular):
             for point, row in zip(self.points, self.cells, strict=True)
         ]
         columns = [{"name": plain(s.name), "bound": s.entry.bound.formula, "at": s.at} for s in self.series]
-        return {"solve_for": self.solved[0] if self.solved else None, "columns": columns, "rows": rows}
+        solve_for = self.solved[0] if self.solved else None
+        return {"solve_for": solve_for, "columns": columns, "rows": rows, "assumes": self.assumes}
 
 
 def _differences(series: Sequence[Series]) -> Words:
@@ -168,6 +177,13 @@ def _distinct(points: Sequence[Values], x: Term) -> list[Term]:
     return list(dict.fromkeys(point[x] for point in points))
 
 
+def along(series: Sequence[Series], varied: Sequence[Term], solved: tuple[Term, Sequence[Term]] | None) -> list[Series]:
+    if solved is None:
+        return [column.along(varied) for column in series]
+    n, targets = solved
+    return [column.along(varied, n, target) for column, target in zip(series, targets, strict=True)]
+
+
 def tabulate(
     series: Sequence[Series],
     vary: Mapping[Term, Sequence[Term]],
@@ -183,4 +199,4 @@ def tabulate(
     else:
         n, targets = solved
         cells = [[s.sample_size(point, n, t) for s, t in zip(series, targets, strict=True)] for point in points]
-    return NumberTable(series, points, cells, solved, style)
+    return NumberTable(along(series, list(vary), solved), points, cells, solved, style)

@@ -43,6 +43,8 @@ def drawn(figure: Figure, writer: Writer | None = None) -> Any:
             side.set_ticks([], minor=True)
     axes.set_xlabel(words(figure.x_label), parse_math=False)
     axes.set_ylabel(words(figure.y_label), parse_math=False)
+    if figure.provisos:
+        canvas.supxlabel(" ".join(map(words, figure.provisos)), size="small", wrap=True, parse_math=False)
     axes.grid(color="0.9")
     handles: list[Any] = []
     names = []

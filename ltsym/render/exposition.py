@@ -154,6 +154,7 @@ class Figure:
     vacuous_above: float | None = None
     caption: Words = ""
     label: str = ""
+    provisos: Sequence[Words] = ()  # those of the caption's sentences that a bare picture must show too
 
 
 Block = Paragraph | Chain | Nested | Items | Statement | Section | Table | Figure

@@ -1,11 +1,9 @@
 """Putting one bound into another. Every bound in the catalogue increases with the quantities that can be replaced."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
-from ltsym.derive.bounds import Bound, Held, check_values
+from ltsym.derive.bounds import Held, check_values
 from ltsym.derive.held import held
-from ltsym.elaborate.compounds import Compounds
 from ltsym.kernel.replay import obligation
 from ltsym.terms.build import TRUE, ZERO, conjuncts
 from ltsym.terms.errors import InputError
@@ -49,28 +47,6 @@ def _held(outer: Entry, x: Term, inner: Entry) -> list[Held]:
     """A theorem's bound is one for every n. A formula without n is one only if the user's class makes it so."""
     found = held(outer.bound, {x: inner.bound.formula}, outer.bound.size, target=ZERO)
     return [h for h in found if h.quantity is x and not inner.name]
-
-
-def with_compounds(entry: Entry, values: Mapping[Term, Term]) -> Entry:
-    """With values put for some of its compounds."""
-    bound = entry.bound
-    compounds = Compounds.of([bound.formula, *values, *values.values()])
-    scalar = replace(
-        bound, formula=compounds.frozen(bound.formula), varying=tuple(map(compounds.frozen, bound.varying))
-    )
-    frozen = {compounds.frozen(key): compounds.frozen(value) for key, value in values.items()}
-    if scalar.formula.free.isdisjoint(frozen):
-        return entry
-    still = [h for h in held(scalar, frozen, bound.size, compounds, ZERO) if h.quantity in frozen]
-    with compounds.in_messages():
-        check_values(Bound(ZERO, compounds.signs(bound.given), bound.name), frozen)
-    return replace(
-        entry,
-        formula=substitute(bound.formula, values),
-        given=tuple([substitute(h, values) for h in bound.given]),
-        varying=tuple([c for c in entry.varying if c not in values]),
-        held=(*entry.held, *compounds.thawed(still)),
-    )
 
 
 def _fits(offered: Quantity | None, wanted: Quantity) -> bool:

@@ -6,12 +6,16 @@ import sympy
 
 import ltsym
 from ltsym import InputError, catalogue
-from ltsym.api.catalogue import resolve_together
+from ltsym.api.problems import Arguments
 from ltsym.render.exposition import Ref, parts
 from ltsym.theorems import index, showing
 from ltsym.theorems.wording import paragraphs, stated
 
 n, d, delta, G = sympy.symbols("n d delta G")
+
+
+def entry_of(bound):
+    return Arguments.read([bound], (), None).entries[0]
 
 
 def test_an_entry_as_sympy():
@@ -68,7 +72,7 @@ def test_it_is_a_mapping():
 
 @pytest.mark.parametrize("name", ["VC-two-sided", " vc_two_sided ", "vc–two–sided"])
 def test_names_as_people_type_them(name):
-    assert resolve_together([name])[0][0].name == "vc-two-sided"
+    assert entry_of(name).name == "vc-two-sided"
 
 
 @pytest.mark.parametrize(
@@ -82,12 +86,12 @@ def test_names_as_people_type_them(name):
 )
 def test_what_is_not_a_bound(bound, message):
     with pytest.raises(InputError, match=message):
-        resolve_together([bound])
+        entry_of(bound)
 
 
 @pytest.mark.parametrize("formula", ["n", "delta", "a-b", "eps-1", "exp(-n)", "log n"])
 def test_a_formula_is_not_taken_for_a_name(formula):
-    assert resolve_together([formula])[0][0].name == ""
+    assert entry_of(formula).name == ""
 
 
 def test_list_and_show(run):
