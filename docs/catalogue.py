@@ -48,8 +48,8 @@ A bound goes only where its quantity is expected. Signed and absolute complexiti
 complexities of real-valued functions and of classifiers. If the inner bound has a variable of the name that it
 replaces, as `contraction` has `R`, that one becomes `R_1`. Other variables of the same name are the same variable.
 
-A quantity that depends on `n` is given as a formula: `--at G=n+1`. A plain number there draws a warning when `n` is
-solved for or varied.
+A quantity that depends on `n` is given as a formula: `--at G=n+1`. A plain number there becomes a
+[hypothesis of the answer](parameters.md#quantities-that-depend-on-n) when `n` is solved for or varied.
 """
 
 

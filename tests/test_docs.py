@@ -5,7 +5,6 @@ what is left out; `pycon` blocks are doctests; `python` blocks are executed; a b
 """
 
 import doctest
-import gc
 import importlib
 import re
 import shlex
@@ -20,14 +19,6 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MODULES = [path for path in sorted((ROOT / "ltsym").rglob("*.py")) if ">>> " in path.read_text(encoding="utf-8")]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-
-
-@pytest.fixture(autouse=True)
-def no_pauses():
-    """Collecting what earlier tests left can take over a second, which cuts a search short and changes its wording."""
-    gc.disable()
-    yield
-    gc.enable()
 
 
 def shows(output: str, expected: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ltsym.api.inputs import read_variable
-from ltsym.api.problems import Arguments, Problem, seconds
+from ltsym.api.problems import Arguments, Problem, limited
 from ltsym.derive.bounds import Held, warn_if_held
 from ltsym.derive.comparison import Comparison, compare_bounds
 from ltsym.derive.fixed_points import FixedPoint, find_fixed_point
@@ -26,6 +26,7 @@ _INFINITE = ("oo", "+oo", "inf", "infinity", "∞", "+∞", r"\infty")
 _COMMA = re.compile(r",(?![^(\[{]*[)\]}])")  # between names, and not between a function's arguments
 
 
+@limited
 def big_o(f: Any, g: Any, given: Any = (), *, kind: str = "O", at: Any = None, timeout: float = 10) -> Order:
     """Whether f = O(g) with one constant on the whole region; `kind` may also be "Omega" or "Theta".
 
@@ -37,7 +38,7 @@ def big_o(f: Any, g: Any, given: Any = (), *, kind: str = "O", at: Any = None, t
     problem = Arguments.read([f, g], given, at).problem()
     with problem.compounds.in_messages():
         a, b = problem.formulas
-        found = decide_order(a, b, problem.given, seconds(timeout), kind)
+        found = decide_order(a, b, problem.given, timeout, kind)
     return problem.as_typed(found if problem.compounds.are_free else found.without_refutation(), _on_a_region(problem))
 
 
@@ -54,6 +55,7 @@ def _on_a_region(problem: Problem, limit: Term | None = None, fixed: Sequence[Te
     return list(found.values())
 
 
+@limited
 def rate(
     f: Any,
     given: Any = (),
@@ -86,7 +88,7 @@ def rate(
         found = find_rate(
             formula,
             problem.given,
-            seconds(timeout),
+            timeout,
             propose=not problem.stated,
             tilde=tilde,
             fixed=still,
@@ -104,6 +106,7 @@ def _ends(text: Any) -> tuple[str, str | None]:
     return name, None if target.lower() in _INFINITE else re.sub(r"\^?\+$", "", target)
 
 
+@limited
 def compare(
     first: Any, second: Any, given: Any = (), *, over: Any = "n", at: Any = None, level: Any = 1, timeout: float = 10
 ) -> Comparison:
@@ -121,11 +124,12 @@ def compare(
             raise InputError(f"{over.name} is what varies, so it cannot be given a value")
         n, (a, b) = problem.variable(over, problem.formulas, counting=True), problem.bounds
         written, threshold = [bound.formula for bound in problem.named], substitute(problem.beside[0], problem.at)
-        found = compare_bounds((a, b), written, n, threshold, problem.at, seconds(timeout))
+        found = compare_bounds((a, b), written, n, threshold, problem.at, timeout)
     warn_if_held(problem.compounds.thawed(held := problem.held(n)))
     return problem.as_typed(found, held)
 
 
+@limited
 def fixed_point(
     psi: Any, over: Any = "r", given: Any = (), *, gamma: Any = 1, power: Any = 2, at: Any = None, timeout: float = 10
 ) -> FixedPoint:
@@ -147,5 +151,5 @@ def fixed_point(
         r = problem.variable(r, [formula, r])
         growth = r if exponent is ONE else r**exponent
         line = growth if slope is ONE else slope * growth
-        found = find_fixed_point(formula, line, r, problem.given, seconds(timeout))
+        found = find_fixed_point(formula, line, r, problem.given, timeout)
     return problem.as_typed(found, _on_a_region(problem, r))

@@ -5,7 +5,7 @@ from typing import Any
 
 from ltsym.api.catalogue import read_call
 from ltsym.api.inputs import Caller
-from ltsym.api.problems import Arguments
+from ltsym.api.problems import Arguments, limited
 from ltsym.derive import evaluation
 from ltsym.derive.bounds import warn_if_held
 from ltsym.derive.inversion import result
@@ -40,6 +40,7 @@ def value_of(bound: Any, at: Any, digits: int, given: Any = ()) -> evaluation.Va
         raise TooLarge(f"the value takes more than {EVALUATION_SECONDS} seconds to compute") from None
 
 
+@limited
 def invert(
     bound: Any, target: Any = None, solve_for: Any = None, given: Any = (), at: Any = None, timeout: float = 10
 ) -> result.Inversion:
@@ -53,8 +54,6 @@ def invert(
     >>> ltsym.invert("2*exp(-2*n*eps^2)", target="delta", solve_for="n").exact
     log(2/delta)/(2*eps**2)
     """
-    if not isinstance(timeout, int | float) or not timeout > 0:
-        raise InputError(f"the time limit is a positive number of seconds, not {timeout!r}")
     caller = Caller.of(bound, target, solve_for, given, at)
     [bound], at, given, target, solve_for = read_call([bound], at, listed(given), target, solve_for)
     bound, target = _sides(bound, target)

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from ltsym.api.inputs import Caller, read_jointly, require_mapping, resolved_values
-from ltsym.api.problems import Arguments, Problem, seconds, separate
+from ltsym.api.problems import Arguments, Problem, limited, separate
 from ltsym.derive.bounds import Bound, check_values, require_values, stated
 from ltsym.derive.optima.chernoff import Setting, own_setting
 from ltsym.derive.optima.choice import Choice, choose
@@ -26,6 +26,7 @@ from ltsym.terms.tree import Term, var, variables
 _USUAL_NAMES = ("lambda", "lam", "t", "s", "theta", "eta")
 
 
+@limited
 def minimize(
     objective: Any, over: Any = None, given: Any = (), *, at: Any = None, take: Any = None, timeout: float = 10
 ) -> Optimum | Choice:
@@ -40,6 +41,7 @@ def minimize(
     return _optimum(objective, over, given, at, take, timeout, maximum=False)
 
 
+@limited
 def maximize(
     objective: Any, over: Any = None, given: Any = (), *, at: Any = None, take: Any = None, timeout: float = 10
 ) -> Optimum | Choice:
@@ -60,10 +62,10 @@ def _optimum(
     with problem.compounds.in_messages():
         [formula], x = problem.formulas, _variable(over, problem)
         if not problem.beside:
-            best = optimise(formula, x, problem.given, seconds(timeout), maximum, problem.signs)
+            best = optimise(formula, x, problem.given, timeout, maximum, problem.signs)
             return problem.as_typed(best, problem.held(x))
         point = substitute(problem.beside[0], problem.at)
-        return problem.as_typed(choose(formula, x, point, problem.given, seconds(timeout), maximum), problem.held(x))
+        return problem.as_typed(choose(formula, x, point, problem.given, timeout, maximum), problem.held(x))
 
 
 def _variable(over: Term | None, problem: Problem) -> Term:
@@ -76,6 +78,7 @@ def _variable(over: Term | None, problem: Problem) -> Term:
     return problem.variable(over or letters[0], problem.formulas)
 
 
+@limited
 def chernoff(
     psi: Any, over: Any = None, given: Any = (), *, side: str = "upper", at: Any = None, timeout: float = 10
 ) -> Tails:
@@ -102,7 +105,7 @@ def chernoff(
 
 def _tails(problem: Problem, family: Family | None, lam: Term, side: str, timeout: float) -> Tails:
     [bound], compounds = problem.named, problem.compounds
-    with time_limit(seconds(timeout)), quietly(), compounds.in_messages():
+    with time_limit(timeout), quietly(), compounds.in_messages():
         given = separate(bound.given)
         if family:
             setting = _known(family, given)

@@ -1,10 +1,11 @@
 """What every command on scalars is given: bounds, hypotheses and values, read at once and with compounds frozen."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, wraps
+from inspect import signature
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ltsym.algebra.linearity import taken_out
 from ltsym.api.catalogue import composed_entries, read_call
@@ -19,6 +20,7 @@ from ltsym.render.notation import synonyms
 from ltsym.syntax.layout import is_chain
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import conjuncts, eq
+from ltsym.terms.clock import USUAL_SECONDS, planning, watching
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import NUMBER
 from ltsym.terms.substitution import alike, substitute
@@ -26,6 +28,7 @@ from ltsym.terms.tree import Term, variables
 from ltsym.theorems.entry import Entry
 
 R = TypeVar("R", bound=AsTyped)
+C = TypeVar("C", bound=Callable[..., AsTyped])
 
 
 @dataclass(frozen=True)
@@ -177,7 +180,22 @@ def separate(hypotheses: Sequence[Term]) -> tuple[Term, ...]:
     return tuple([p for h in hypotheses for p in (separate(h.args) if h.op == "and" and not is_chain(h) else [h])])
 
 
-def seconds(timeout: Any) -> float:
+def limited(command: C) -> C:
+    """For a command with a `timeout`. A long one allows more work. A short one only stops it, which is said."""
+    parameters = signature(command)
+
+    @wraps(command)
+    def run(*args: Any, **options: Any) -> Any:
+        call = parameters.bind(*args, **options)
+        timeout = call.arguments["timeout"] = _seconds(call.arguments.get("timeout", USUAL_SECONDS))
+        with watching() as watch, planning(max(timeout, USUAL_SECONDS)):
+            result = command(**call.arguments)
+        return replace(result, stopped=True) if watch.ran_out else result
+
+    return cast(C, run)
+
+
+def _seconds(timeout: Any) -> float:
     if not isinstance(timeout, Real) or not float(timeout) > 0:
-        raise InputError(f"the time limit must be a positive number of seconds, not {timeout!r}")
+        raise InputError(f"the time limit is a positive number of seconds, not {timeout!r}")
     return float(timeout)

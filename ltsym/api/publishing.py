@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -20,6 +20,7 @@ from ltsym.publish import plots, ranges, tables
 from ltsym.publish.cells import Series
 from ltsym.render.notation import synonyms
 from ltsym.terms.build import ONE
+from ltsym.terms.clock import watching
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, var, variables
@@ -56,7 +57,7 @@ def table(
         raise InputError(f"the number of digits must be from 1 to {MAX_DIGITS:,}, not {digits!r}")
     job = _Job.read(bounds, vary, at, given, solve_for, target, vacuous)
     style = tables.Style(caption, _label(label), siunitx, bold_best)
-    with job.compounds.in_messages():
+    with job.compounds.in_messages(), _warning_if_late():
         if not job.vary and job.missing():
             from ltsym.publish.formulas import compare_formulas
 
@@ -84,7 +85,7 @@ def plot(
     [1356]
     """
     job = _Job.read(bounds, vary, at, given, solve_for, target, vacuous)
-    with job.compounds.in_messages():
+    with job.compounds.in_messages(), _warning_if_late():
         x, span = _axis(job)
         job.require([x])
         return job.as_typed(plots.plot(job.series, x, span, tables.Style(caption, _label(label)), job.solved))
@@ -114,13 +115,21 @@ def handout(*names: Any, at: Mapping[Any, Any] | None = None, title: str = "", p
     worked = [item for item in items if isinstance(item, Entry) and item.formula]
     series = _Job.read(worked, None, at, (), None, None, None).series if worked else []
     compounds = series[0].compounds if series else Compounds()
-    with compounds.in_messages():
+    with compounds.in_messages(), _warning_if_late():
         for column in series:
             column.check()
             if held := [x for x in (column.entry.size, "eps") if var(x) in column.at]:
                 raise InputError(f"a handout's tables run through values of {held[0]}, so it cannot be given one")
         others = [item for item in items if item not in worked]
         return compounds.thawed(lecture(series, others, title, proofs, everything=not chosen))
+
+
+@contextmanager
+def _warning_if_late() -> Iterator[None]:
+    with watching() as watch:
+        yield
+    if watch.ran_out:
+        warnings.warn("the time limit for one of its parts passed, so that part may be missing", stacklevel=4)
 
 
 def _item(name: Any) -> Entry | Definition:

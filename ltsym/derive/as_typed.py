@@ -11,11 +11,12 @@ from ltsym.kernel.replay import Certificate
 from ltsym.render.exposition import Block, Chain, Paragraph, Statement, Words
 from ltsym.render.result import Result
 from ltsym.terms.build import conjuncts
-from ltsym.terms.clock import OutOfTime, time_limit
+from ltsym.terms.clock import SECOND, OutOfTime, budget
 from ltsym.terms.definedness import conditions
 from ltsym.terms.tree import Term
 
-_INSTANCE_SECONDS = 10
+_INSTANCE_WORK = 10 * SECOND
+_STOPPED = "The time limit passed; with a longer one more may be found."
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -26,6 +27,7 @@ class AsTyped(Result):
     compounds: Compounds = field(default_factory=Compounds, compare=False)
     held: tuple[Held, ...] = ()
     identities: tuple[Term, ...] = ()  # by which the variable was taken out of sums and expectations
+    stopped: bool = False  # whether the time limit passed while it was found
 
     def blocks(self) -> Sequence[Block]:
         raise NotImplementedError
@@ -38,16 +40,22 @@ class AsTyped(Result):
         """In words, what is assumed of the quantities that depend on the variable."""
         return tuple([self.compounds.thawed(h).text for h in self.held if h.relation])
 
+    @property
+    def out_of_time(self) -> bool:
+        """Whether the time limit passed. If not, the result is the same on every machine."""
+        return self.stopped
+
     def exposition(self) -> Sequence[Block]:
         with self.compounds.in_messages():
             blocks = list(self.blocks())
         first = [b for identity in self.identities for b in (Paragraph("By linearity,"), Chain(identity, end="."))]
         end = next((i for i, block in enumerate(blocks) if isinstance(block, Statement)), len(blocks))
         notes: list[Words] = [h.sentence for h in self.compounds.thawed(self.held)]
-        return self.compounds.thawed([*first, *blocks[:end], *map(Paragraph, notes), *blocks[end:]])
+        late = [Paragraph(_STOPPED)] if self.out_of_time else []
+        return self.compounds.thawed([*first, *blocks[:end], *map(Paragraph, notes), *blocks[end:], *late])
 
     def summary(self) -> dict[str, Any]:
-        return {**self.compounds.thawed(self.answers()), "assumes": self.assumes}
+        return {**self.compounds.thawed(self.answers()), "assumes": self.assumes, "out_of_time": self.out_of_time}
 
     def _sympy(self, term: Term | None) -> Any:
         from ltsym.syntax.bridge import to_sympy  # SymPy is slow to load
@@ -71,6 +79,6 @@ class AsTyped(Result):
         from ltsym.derive.tactics import Stuck, instance
 
         if (given := self._given(certificate.given)) != certificate.given or self.compounds.meanings:
-            with suppress(Stuck, OutOfTime), time_limit(_INSTANCE_SECONDS):
+            with suppress(Stuck, OutOfTime), budget(_INSTANCE_WORK):
                 return instance(certificate, self.compounds.meanings, given)
         return certificate

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any
 
 from ltsym.algebra.facts import ends
@@ -20,7 +21,7 @@ from ltsym.models.floats import quietly
 from ltsym.models.sampling import direction
 from ltsym.render.exposition import Block, Chain, Items, Paragraph, Styled, Words, listing
 from ltsym.terms.build import ONE, all_of, conjuncts, eq, ge, integer, le, lt
-from ltsym.terms.clock import OutOfTime, remaining, time_limit
+from ltsym.terms.clock import OutOfTime, share, time_limit
 from ltsym.terms.errors import InputError, TooLarge
 from ltsym.terms.tree import Term, lift
 
@@ -150,10 +151,10 @@ def compare_bounds(
         a, b = (replace(b, given=(*b.given, *[h for h in usual if h.free <= b.formula.free])) for b in bounds)
         result = replace(result, bounds=(a, b))
         refuse_empty(result.region, "the two bounds apply nowhere together: their hypotheses contradict each other")
-        with suppress(OutOfTime), time_limit(remaining() / 2):
+        with suppress(OutOfTime), share(1 / 2):
             result = _by_formula(result) if result.is_symbolic else _by_number(result)
         for i, bound in enumerate(result.bounds):
-            with suppress(OutOfTime), time_limit(remaining() / (2 - i)):
+            with suppress(OutOfTime), share(1 / (2 - i)):
                 result = replace(result, useful=(*result.useful[:i], _below(bound, level, n), *result.useful[i + 1 :]))
     return result
 
@@ -179,7 +180,7 @@ def _by_number(problem: Comparison) -> Comparison:
 def _everywhere(problem: Comparison, given: Sequence[Term]) -> Comparison | None:
     a, b = (bound.formula for bound in problem.bounds)
     for name, claim in (("equal", eq(a, b)), ("first", le(a, b)), ("second", le(b, a))):
-        with suppress(Stuck, OutOfTime), time_limit(remaining() / 3):
+        with suppress(Stuck, OutOfTime), share(1 / 3):
             return replace(problem, smaller=name, certificate=certified(claim, given))
     return None
 
@@ -218,7 +219,7 @@ def _ordering(small: Term, large: Term, ratio: Term, found: Threshold, n: Term) 
 
 def threshold(bound: Bound, level: Term, n: Term) -> Threshold | None:
     with suppress(InputError):
-        inversion = invert(bound, level, n, timeout=remaining())
+        inversion = invert(bound, level, n, timeout=inf)
         for form in (inversion.sufficient_form, inversion.exact_form):
             if form and form.status == "proved" and form.solution.op == "ge":
                 return Threshold(form.value, form.given, certificate=form.certificate)

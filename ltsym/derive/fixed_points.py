@@ -25,7 +25,7 @@ from ltsym.render import markup
 from ltsym.render.exposition import Block, Chain, Paragraph, Section, Statement, Words, listing
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import ONE, TRUE, ZERO, all_of, conjuncts, eq, ge, gt, implies, le, lt, negation
-from ltsym.terms.clock import OutOfTime, remaining, time_limit
+from ltsym.terms.clock import OutOfTime, share, time_limit
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.substitution import substitute
@@ -141,14 +141,14 @@ def find_fixed_point(psi: Term, line: Term, r: Term, given: Sequence[Term], time
         with suppress(Stuck):
             certified(gt(psi, line), result.hypotheses)
             raise InputError(f"{to_text(le(psi, line))} holds for no {r.name} > 0")
-        with suppress(OutOfTime), time_limit(remaining() * 0.6):
+        with suppress(OutOfTime), share(0.6):
             result = _exactly(result)
         if not result.radii and (enough := threshold(Bound(_ratio(result), result.hypotheses), ONE, r)):
             result = replace(result, enough=enough, hypotheses=enough.given)
         last = result.radii[-1].point if result.radii else result.enough and result.enough.start
         if last and last.free and len(result.radii) < 3:
             others = [*apart(result.hypotheses, r)[1], *(result.radii[-1].tests if result.radii else ())]
-            result = replace(result, rate=find_rate(last, others, remaining(), propose=not given))
+            result = replace(result, rate=find_rate(last, others, timeout, propose=not given))
     return result
 
 

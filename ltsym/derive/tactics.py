@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from math import inf
 
 from ltsym.algebra.polynomials import core, grouped
 from ltsym.kernel import calculus
@@ -13,14 +14,14 @@ from ltsym.kernel.signs import NEGATIVE, NIL, NONZERO, POSITIVE
 from ltsym.search import prover
 from ltsym.search.engine import EVIDENT
 from ltsym.terms.build import TRUE, ZERO, all_of, conjuncts, gap, ge, gt, implies
-from ltsym.terms.clock import remaining, tick
+from ltsym.terms.clock import share, tick
 from ltsym.terms.definedness import conditions
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, lift
 
 Tactic = Callable[[Goal], Step]
 
-_SHARE = 0.6  # of the time left, that one gap may take
+_SHARE = 0.6  # of the work left, that one gap may take
 
 
 class Stuck(Exception):
@@ -41,7 +42,8 @@ def search(goal: Goal, rounds: int = 1_500) -> Step:
         return EVIDENT
     if len(parts := conjuncts(goal.claim)) > 1:
         return having(parts)(goal)
-    step = prover.solve(goal, _SHARE * remaining(), rounds)
+    with share(_SHARE):
+        step = prover.solve(goal, inf, rounds)
     tick()
     if step is None:
         raise Stuck(goal.claim)

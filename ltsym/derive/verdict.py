@@ -21,13 +21,22 @@ from ltsym.search.prover import searching
 from ltsym.search.repairs import missing
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import conjuncts
-from ltsym.terms.clock import OutOfTime, remaining, time_limit
+from ltsym.terms.clock import (
+    SECOND,
+    OutOfTime,
+    budget,
+    planning,
+    remaining,
+    share,
+    time_limit,
+    watching,
+)
 from ltsym.terms.errors import InputError, TooLarge
 from ltsym.terms.scalars import has_operators
 from ltsym.terms.tree import Term
 
 _FIRST_ROUNDS = 80  # of proof search, before a thorough search for a counterexample
-_MENDING = 1.5  # seconds, for finding a missing hypothesis
+_MENDING = 1.5 * SECOND  # of work, for finding a missing hypothesis
 _UNDECIDED = Judgement("undecided")
 
 
@@ -122,13 +131,13 @@ def decide(
     claim, given = operators.prepare(claim, tuple(given))
     verdict = Verdict(claim, given)
     try:
-        with time_limit(timeout):
+        with time_limit(timeout), planning(timeout):
             goal = obligation(claim, given)
             _require_consistent(goal, given)
             scalar = not has_operators(claim, *given)
             verdict = _scalar(verdict, goal, rounds) if scalar else _with_operators(verdict, goal)
             if mend and verdict.status != "proved":
-                with time_limit(_MENDING):
+                with budget(_MENDING):
                     needed = missing(goal.context, claim, given, verdict.witness) if scalar else _missing(claim, given)
                     return replace(verdict, needed=needed)
     except OutOfTime:
@@ -166,10 +175,10 @@ def _scalar(verdict: Verdict, goal: Goal, rounds: float) -> Verdict:
     return replace(verdict, open=tuple(map(Spelling([claim, *given]).claim, search.frontier())))
 
 
-def _within(share: float, attempt: Callable[[], Certificate | None]) -> Certificate | None:
-    """An attempt that gets a share of the time that is left."""
+def _within(fraction: float, attempt: Callable[[], Certificate | None]) -> Certificate | None:
+    """An attempt that gets a share of the work that is left."""
     try:
-        with time_limit(share * remaining()):
+        with share(fraction):
             return attempt()
     except (OutOfTime, TooLarge):
         return None
@@ -185,9 +194,13 @@ def _with_operators(verdict: Verdict, goal: Goal) -> Verdict:
     from ltsym.models import finite_models
     from ltsym.search.operators import tactic
 
-    for share in (0.1, 0.9):
-        if proof := tactic.solve(goal, share * remaining()):
-            return judged(Certificate(verdict.claim, verdict.given, proof))
-        if share < 0.5 and (refutation := finite_models.refute(verdict.claim, verdict.given, 0.3 * remaining())):
-            return judged(refutation)
-    return verdict
+    def proved() -> Certificate | None:
+        proof = tactic.solve(goal, 0.9 * remaining())  # the rest is for the replay
+        return Certificate(verdict.claim, verdict.given, proof) if proof else None
+
+    def refuted() -> Certificate | None:
+        return finite_models.refute(verdict.claim, verdict.given, remaining())
+
+    with watching() as watch:
+        found = _within(0.1, proved) or _within(0.3, refuted) or proved()
+    return judged(found) if found else replace(verdict, out_of_time=watch.ran_out)

@@ -1,10 +1,10 @@
 """Derivatives, continuity and one-sided limits of elementary functions, read off the tree."""
 
 from fractions import Fraction
-from functools import lru_cache
 
 from ltsym.kernel.goals import Rejected, require
 from ltsym.terms.build import ONE, ZERO, E, add, all_of, any_of, ge, gt, log, lt, mul, ne
+from ltsym.terms.clock import remembered
 from ltsym.terms.definedness import literal, own_conditions
 from ltsym.terms.tree import Term, lift, node, subterms
 
@@ -23,7 +23,7 @@ def _times(*factors: Term) -> Term:
     return ZERO if ZERO in factors else mul(f for f in factors if f is not ONE)
 
 
-@lru_cache(maxsize=2_000)
+@remembered(2_000)
 def derivative(f: Term, x: Term) -> Term:
     """Valid where `smoothness(f, x)` holds."""
     if x not in f.free or f is x:
@@ -102,7 +102,7 @@ def limit(f: Term, z: Term) -> tuple[Term, list[Term]]:
     return _by_continuity(f, z)
 
 
-@lru_cache(maxsize=1_000)
+@remembered(1_000)
 def _by_continuity(f: Term, z: Term) -> tuple[Term, list[Term]]:
     require(f.op in _SMOOTH | _KINKED, f"no limit of {f.op}")
     limits = [limit(arg, z) for arg in f.args]

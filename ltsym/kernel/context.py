@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import reduce
 from math import lcm
 from typing import Any
 
@@ -12,7 +12,7 @@ from ltsym.kernel.intervals import enclose
 from ltsym.kernel.poly import UNIT, Atom, Monomial, Poly, is_zero, lone_atom, single, tidy, total
 from ltsym.kernel.signs import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, SETTLED, within
 from ltsym.terms.build import FALSE, TRUE, conjuncts, gap, is_comparison, member, negation
-from ltsym.terms.clock import tick
+from ltsym.terms.clock import remembered, tick
 from ltsym.terms.sorts import NUMBER
 from ltsym.terms.substitution import alike, body_at, fresh
 from ltsym.terms.tree import Term
@@ -172,7 +172,7 @@ class Context:
     def plain_sign(self, poly: Poly) -> int:
         """Without factoring."""
         if (sign := self._signs.get(poly)) is None:
-            tick()
+            tick(3)
             sign = self._combined(poly, 2 if len(poly) < 6 else 0)
             sign &= self.facts.get(poly, ANY) & signs.negated(self.facts.get(-poly, ANY))
             if sign not in SETTLED:
@@ -340,7 +340,7 @@ def _is_fixed(m: Monomial) -> bool:
     return not (m and (m[0][0].term.free or any(a.term.free for a, _ in m)))
 
 
-@lru_cache(maxsize=1_000)
+@remembered(1_000)
 def _constant_sign(poly: Poly) -> int:
     if is_zero(poly):
         return NIL

@@ -7,7 +7,7 @@ import signal
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import reduce
 from math import comb, factorial, prod
 from threading import RLock, current_thread, main_thread
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from flint import acb, arb
 
 from ltsym.kernel import signs
 from ltsym.terms.build import ONE, E, exp, gap, is_comparison
-from ltsym.terms.clock import remaining, tick
+from ltsym.terms.clock import remaining, remembered, tick, uncounted
 from ltsym.terms.definedness import is_infinite, literal
 from ltsym.terms.errors import TooLarge
 from ltsym.terms.sorts import BINDERS
@@ -294,7 +294,7 @@ class _Evaluation:
 
         _require(all(value(body, acb(point)).is_finite() for point in (start.low, end.high)))  # nor a refusal
         with _holding_interrupts() as held:
-            result = acb.integral(integrand, acb(arb.union(*start)), acb(arb.union(*end)), eval_limit=5_000)
+            result = acb.integral(uncounted(integrand), acb(arb.union(*start)), acb(arb.union(*end)), eval_limit=5_000)
         tick()  # and a result that the clock or Ctrl-C cut short is never returned
         _require(result.is_finite() and not held)
         return _add(_ball(result.real), self._tail(term, end.low)) if improper else _ball(result.real)
@@ -337,7 +337,7 @@ def _holding_interrupts() -> Iterator[list[int]]:
             handler(signal.SIGINT, None)
 
 
-@lru_cache(maxsize=64)
+@remembered(64)
 def _without_variables(term: Term, convergent: bool, _bits: int) -> Interval:
     """A long sum is slow, and is asked for again and again."""
     return _Evaluation({}, [term] * convergent).bound(term)

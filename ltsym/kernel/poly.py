@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import floor, lcm
 from weakref import WeakValueDictionary
 
 import flint
 
 from ltsym.terms.build import ONE, E, add, mul
-from ltsym.terms.clock import tick
+from ltsym.terms.clock import remembered, tick
 from ltsym.terms.errors import TooLarge
 from ltsym.terms.tree import Term, lift, node
 
@@ -205,7 +205,7 @@ def lone_atom(poly: Poly) -> Atom | None:
     return None
 
 
-@lru_cache(maxsize=8_000)
+@remembered(8_000)
 def _times(a: Monomial, b: Monomial) -> tuple[tuple[Monomial, Rational], ...]:
     return tuple(monomial(a + b).terms.items())
 
@@ -231,7 +231,7 @@ def is_zero(poly: Poly) -> bool:
     return not poly.terms
 
 
-@lru_cache(maxsize=2_000)
+@remembered(2_000)
 def factor(poly: Poly) -> tuple[Rational, tuple[tuple[Poly, Rational], ...]]:
     """A rational and powers of polynomials, irreducible where that is affordable, whose product is `poly`."""
     pulled, rest = content(poly)
@@ -268,7 +268,7 @@ def _rational(q: flint.fmpq) -> Rational:
     return int(q.p) if q.q == 1 else Fraction(int(q.p), int(q.q))
 
 
-@lru_cache(maxsize=500)
+@remembered(500)
 def primes(q: Rational) -> tuple[tuple[Atom, int], ...]:
     """A positive rational as powers of integers: primes, except that a large cofactor stays whole."""
     found = []

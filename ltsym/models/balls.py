@@ -32,7 +32,7 @@ class Table:
 
     def __getitem__(self, term: Term) -> Column:
         if term not in self.columns:
-            tick()
+            tick(12)
             self.columns[term] = self._column(term)
         return self.columns[term]
 

@@ -53,7 +53,7 @@ class Points:
         return np.where(surely, yes[0], np.where(maybe, NAN, no[0])), np.where(surely, yes[1], no[1])
 
     def _accumulate(self, term: Term) -> Value:
-        tick()
+        tick(30)
         x, domain, body = term.args
         low, high = (None if is_infinite(end) else self.values(end) for end in domain.args)
         nodes, weights = _quadrature(low, high, self.shape) if term.op == "integral" else _steps(low, high, self.shape)

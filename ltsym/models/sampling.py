@@ -124,7 +124,7 @@ def layout(ctx: Context) -> list[tuple[Term, list[End]]]:
         return not defined, bounds.count([]), ctx.is_integer(ctx.normal(x)), len(sides)
 
     while pending:
-        tick()
+        tick(6)
         x = min(pending, key=awkwardness) if len(pending) > 1 else pending[0]
         order.append((x, [end for fact in about(x) for end in solved(ctx, fact, x)]))
         pending.remove(x)

@@ -106,7 +106,7 @@ def _tidied(term: Term, given: Sequence[Term]) -> Term:
 
 def _open(hypothesis: Term, bound: Bound) -> bool:
     """Whether it still asks for something, as 1/n > 0 does not."""
-    return not certify(hypothesis, [h for h in bound.given if h is not hypothesis], 1, rounds=100)
+    return not certify(hypothesis, [h for h in bound.given if h is not hypothesis], _SECONDS, rounds=100)
 
 
 def _is_numeric(column: Series) -> bool:

@@ -21,7 +21,7 @@ from ltsym.models.sampling import Sample, drawn, layout, placed, sample
 from ltsym.search.prover import searching
 from ltsym.syntax.layout import as_written
 from ltsym.terms.build import ZERO, all_of, conjuncts, gap, is_comparison, negation
-from ltsym.terms.clock import remaining, tick
+from ltsym.terms.clock import tick, work_done, work_left
 from ltsym.terms.definedness import conditions
 from ltsym.terms.errors import TooLarge
 from ltsym.terms.sorts import NUMBER
@@ -186,9 +186,9 @@ class Refuter:
 
     def _rounded(self, witness: Witness, verdict: bool | None) -> Witness:
         """Make each value in turn as plain as it can be. Where intervals cannot tell, floating point has a say."""
-        reserve = 0.6 * min(remaining(), 1e9)  # for the proof
+        last = work_done() + 0.4 * work_left()  # the rest is for the proof
         for x, ends in self.order * (2 if len(self.order) > 1 else 1):
-            if remaining() < reserve:
+            if work_done() > last:
                 break
             for value in islice(self._plainer(x, ends, witness), 70):
                 trial = {**witness, x: value}

@@ -19,7 +19,7 @@ from ltsym.models.floats import quietly
 from ltsym.models.sampling import plausible
 from ltsym.search.plans import SAFE, Moves, Plan, filled, holes
 from ltsym.terms.build import conjuncts, gap, is_comparison
-from ltsym.terms.clock import remaining, tick
+from ltsym.terms.clock import tick, work_done, work_left
 from ltsym.terms.errors import TooLarge
 from ltsym.terms.sorts import EVENT
 
@@ -67,12 +67,12 @@ class Search:
             self.root = self._node(goal)
 
     def run(self, rounds: float = inf, share: float = 1) -> Step | None:
-        """Pause after so many rounds, or once this share of the time that is left has passed."""
-        last, reserve = self.rounds + rounds, (1 - share) * min(remaining(), 1e9)
+        """Pause after so many rounds, or once this share of the work that is left is done."""
+        last, end = self.rounds + rounds, work_done() + share * work_left() if share < 1 else inf
         with quietly():
             while self.root.proof is None and self.root.value < inf and self.rounds < last:
-                tick()
-                if remaining() < reserve:
+                tick(5)
+                if work_done() > end:
                     break
                 self.rounds += 1
                 self._advance(self.root, [])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from math import inf
 
 from ltsym.elaborate.reading import parse
@@ -11,6 +11,7 @@ from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Step
 from ltsym.search.plans import LIBRARY, Plan, Then, by, filled, having, holes, instance, left_open, quoting
 from ltsym.terms.build import ONE, add, conjuncts, exp, gap, ge, le, negation
+from ltsym.terms.clock import remembered
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node, var
 
@@ -37,13 +38,13 @@ class Lemma:
         return instance(goal, *_statement(self), named, lambda _: step, LIBRARY + self.reason, then)
 
 
-@cache
+@remembered()
 def _statement(lemma: Lemma) -> tuple[list[Term], Term]:
     given = [part for text in lemma.given.split(";") if text.strip() for part in conjuncts(parse(text))]
     return given, parse(lemma.claim)
 
 
-@cache
+@remembered()
 def proof(lemma: Lemma) -> Step | None:
     from ltsym.search.prover import searching  # the prover's tactics use the library
 

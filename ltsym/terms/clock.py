@@ -1,16 +1,38 @@
-"""Time limits without threads, signals or processes: every loop that can run long calls `tick`."""
+"""Limits without threads, signals or processes: every loop that can run long calls `tick`.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+A time limit only stops a run. Whatever decides between answers, such as how long to try one method before the next, is
+a `budget` of work, counted in ticks, and so comes out the same on every machine.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache, wraps
+from math import inf
 from time import monotonic
+from typing import Any, TypeVar, cast
 
-_deadline: ContextVar[float] = ContextVar("deadline", default=float("inf"))
+F = TypeVar("F", bound=Callable[..., Any])
+
+SECOND = 8_000  # ticks: about what a slow machine does in a second
+USUAL_SECONDS = 10
 
 
 class OutOfTime(Exception):
     """The time limit has passed."""
+
+
+class OutOfWork(OutOfTime):
+    """A budget is spent."""
+
+
+@dataclass(slots=True)
+class _Limits:
+    deadline: float = inf
+    plan: float = USUAL_SECONDS * SECOND  # the work that is shared out
+    done: int = 0
+    end: float = inf  # of the budget, as a value of `done`
 
 
 @dataclass
@@ -18,6 +40,7 @@ class Watch:
     ran_out: bool = False
 
 
+_limits: ContextVar[_Limits] = ContextVar("limits", default=_Limits())  # noqa: B039 - only differences of `done` count
 _watches: ContextVar[tuple[Watch, ...]] = ContextVar("watches", default=())
 
 
@@ -26,17 +49,32 @@ def _run_out() -> None:
         watch.ran_out = True
 
 
-def tick() -> None:
-    if monotonic() > _deadline.get():
+def tick(work: int = 1) -> None:
+    """`work` is more than 1 where a step takes that many times as long as most do."""
+    limits = _limits.get()
+    limits.done += work
+    if monotonic() > limits.deadline:
         _run_out()
         raise OutOfTime
+    if limits.done > limits.end:
+        raise OutOfWork
 
 
 def remaining() -> float:
-    """Seconds left; infinite outside any limit."""
-    if (seconds := _deadline.get() - monotonic()) <= 0:
+    """Seconds left; infinite outside any limit. It is for stopping: no choice may rest on it."""
+    if (seconds := _limits.get().deadline - monotonic()) <= 0:
         _run_out()
     return seconds
+
+
+def work_done() -> int:
+    return _limits.get().done
+
+
+def work_left() -> float:
+    """What is left of the budget, and at most the work that is planned."""
+    limits = _limits.get()
+    return min(limits.plan, limits.end - limits.done)
 
 
 @contextmanager
@@ -50,10 +88,54 @@ def watching() -> Iterator[Watch]:
 
 
 @contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Make `tick` raise `OutOfTime` after `seconds`. An inner limit never extends an outer one."""
-    token = _deadline.set(min(_deadline.get(), monotonic() + seconds))
+def _under(**changes: Any) -> Iterator[None]:
+    outer = _limits.get()
+    token = _limits.set(inner := replace(outer, **changes))
     try:
         yield
     finally:
-        _deadline.reset(token)
+        _limits.reset(token)
+        outer.done = inner.done
+
+
+def time_limit(seconds: float) -> AbstractContextManager[None]:
+    """Make `tick` raise `OutOfTime` after `seconds`. An inner limit never extends an outer one."""
+    return _under(deadline=min(_limits.get().deadline, monotonic() + seconds))
+
+
+def budget(work: float) -> AbstractContextManager[None]:
+    """Make `tick` raise `OutOfWork` after so much work. An inner budget never extends an outer one."""
+    return _under(end=min(_limits.get().end, work_done() + work))
+
+
+def share(fraction: float) -> AbstractContextManager[None]:
+    """A budget of this part of the work that is left."""
+    return budget(fraction * work_left())
+
+
+def planning(seconds: float) -> AbstractContextManager[None]:
+    """Share out the work of so many seconds. It stops nothing."""
+    return _under(plan=seconds * SECOND)
+
+
+def uncounted(function: F) -> F:
+    """Its work is charged to no budget. The time limit still holds."""
+
+    @wraps(function)
+    def run(*args: Any, **options: Any) -> Any:
+        token = _limits.set(_Limits(_limits.get().deadline))
+        try:
+            return function(*args, **options)
+        finally:
+            _limits.reset(token)
+
+    return cast(F, run)
+
+
+def remembered(size: int | None = None) -> Callable[[F], F]:
+    """A cache for a function that ticks. A miss costs what a hit does, so no budget depends on what ran before."""
+
+    def cached(function: F) -> F:
+        return cast(F, lru_cache(size)(uncounted(function)))
+
+    return cached

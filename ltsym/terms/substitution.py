@@ -1,9 +1,8 @@
 """Capture-free substitution, and equality up to the names of bound variables."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
-from ltsym.terms.clock import tick
+from ltsym.terms.clock import remembered, tick
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.tree import Term, var
 
@@ -56,7 +55,7 @@ def _under_binder(binder: Term, domain: list[Term], values: Mapping[Term, Term])
     return (x, *domain, substitute(body, values))
 
 
-@lru_cache(maxsize=2_000)
+@remembered(2_000)
 def body_at(binder: Term, value: Term) -> Term:
     """The body of a binder with its variable set to `value`."""
     return substitute(binder.args[-1], {binder.args[0]: value})

@@ -1,12 +1,12 @@
 """The general facts behind the moves of an inversion. The kernel replays each proof wherever it is used."""
 
 from fractions import Fraction
-from functools import cache
 
 from ltsym.derive.inversion.script import Argument, Lemma, Parts, Script
 from ltsym.derive.numbers import EVIDENT
 from ltsym.kernel.goals import RULES, Step
 from ltsym.terms.build import TRUE, E, add, all_of, any_of, eq, exp, ge, gt, le, log, lt
+from ltsym.terms.clock import remembered
 from ltsym.terms.tree import Term, lift, node, var
 
 a, b, c, m, r, s, t, u, v, w, y, z = map(var, "abcmrstuvwyz")
@@ -97,7 +97,7 @@ LOG_OF_SUM = Lemma(
 LOG_OF_SHIFT = Lemma([*_LOG_GAINS, ge(c, 0), ge(s, 0)], le(log(u + c), log(v + c) + s), _log_of_shift)
 
 
-@cache
+@remembered()
 def root_gain(q: Fraction) -> Lemma:
     """For 0 < q < 1."""
     tangent = Lemma([ge(t, 0)], le((1 + t) ** q, 1 + q * t), lambda p: _bernoulli(p, q))
@@ -160,7 +160,7 @@ TO_LOWER_ROOT = Lemma([*_BEYOND_PEAK, _DOMINATES], ge(y, -a * _LOWER), _to_lower
 _UPPER = node("lambertw", z)
 
 
-@cache
+@remembered()
 def upper_root(op: str, solved: bool) -> Lemma:
     """From `y + log y op log z` to `y op W(z)` if `solved`, and otherwise back."""
     implicit, explicit = node(op, y + log(y), log(z)), node(op, y, _UPPER)
@@ -179,7 +179,7 @@ def upper_root(op: str, solved: bool) -> Lemma:
     return Lemma([gt(y, 0), gt(z, 0), implicit if solved else explicit], explicit if solved else implicit, argue)
 
 
-@cache
+@remembered()
 def product_root(solved: bool) -> Lemma:
     """From `w exp(w) >= z` to `w >= W(z)` if `solved`, and otherwise back."""
     implicit, explicit = ge(w * exp(w), z), ge(w, _UPPER)
@@ -199,7 +199,7 @@ def product_root(solved: bool) -> Lemma:
     return Lemma([ge(w, -1), ge(z, -1 / E), implicit if solved else explicit], explicit if solved else implicit, argue)
 
 
-@cache
+@remembered()
 def past_upper_root(op: str) -> Lemma:
     """W(z) lies between log(1 + z)/2 and log(1 + z)."""
     edge = log(1 + z) if op == "ge" else log(1 + z) / 2
@@ -229,7 +229,7 @@ def _from_root(p: Script) -> None:
     p.combine(_QUADRATIC, [(2 * a * w - b + r, _PAST_ROOT), (1, _DISCRIMINANT)], 4 * a)
 
 
-@cache
+@remembered()
 def to_root(past_vertex: bool) -> Lemma:
     """The other root must be out of the way: w is past the vertex, or that root is not positive."""
 
@@ -271,7 +271,7 @@ def numbered(count: int) -> list[Term]:
     return [var(f"u{i}") for i in range(count)]
 
 
-@cache
+@remembered()
 def cauchy_schwarz(count: int) -> Lemma:
     us = numbered(count)
     claim = le(add(us) ** 2, count * add(x**2 for x in us))
@@ -279,7 +279,7 @@ def cauchy_schwarz(count: int) -> Lemma:
     return Lemma([], claim, lambda p: p.by(claim, "arithmetic", lift(1), squares))
 
 
-@cache
+@remembered()
 def extreme(op: str, relation: str, count: int, apart: bool) -> Lemma:
     """From `max(u0, u1, ...) <= c` to each `ui <= c` if `apart`, and otherwise back; likewise for min and for >=."""
     us = numbered(count)

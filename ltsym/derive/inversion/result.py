@@ -39,6 +39,10 @@ class Inversion(AsTyped):
             return solutions(self.goal, self.hypotheses, self.x, self.at, self.timeout)
 
     @property
+    def out_of_time(self) -> bool:
+        return self.stopped or self._solutions.out_of_time
+
+    @property
     def exact_form(self) -> Form | None:
         return self._solutions.exact
 

@@ -16,7 +16,7 @@ from ltsym.kernel.replay import obligation
 from ltsym.syntax.names import split_name
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import INTEGERS, TRUE, all_of, conjuncts, ge, gt, lt
-from ltsym.terms.clock import OutOfTime, time_limit
+from ltsym.terms.clock import OutOfTime, time_limit, watching
 from ltsym.terms.errors import InputError, TooLarge
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, subterms, variables
@@ -48,13 +48,10 @@ def _conventions(goal: Term, given: Sequence[Term], x: Term, at: Values) -> Iter
 def solutions(goal: Term, given: Sequence[Term], x: Term, at: Values, timeout: float) -> Solutions:
     """`at` is used only to choose conventions that its values meet."""
     found = Solutions()
-    try:
-        with time_limit(timeout), suppress(Blocked, TooLarge):
-            for found in _progress(goal, given, x, at):  # noqa: B007 - the last that arrives in time is the answer
-                pass
-    except OutOfTime:
-        return replace(found, out_of_time=True)
-    return found
+    with watching() as watch, suppress(Blocked, TooLarge, OutOfTime), time_limit(timeout):
+        for found in _progress(goal, given, x, at):  # noqa: B007 - the last that arrives in time is the answer
+            pass
+    return replace(found, out_of_time=watch.ran_out)
 
 
 def _progress(goal: Term, given: Sequence[Term], x: Term, at: Values) -> Iterator[Solutions]:

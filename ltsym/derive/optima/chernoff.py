@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
+from math import inf
 
 from ltsym.algebra.facts import ends
 from ltsym.algebra.tidying import condition, context_of, simplified
@@ -26,7 +27,7 @@ from ltsym.models.sampling import direction, is_empty, plausible
 from ltsym.render.exposition import Words
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import ONE, ZERO, all_of, conjuncts, eq, ge, gt, le, lt, sqrt
-from ltsym.terms.clock import OutOfTime, remaining, time_limit
+from ltsym.terms.clock import OutOfTime, share
 from ltsym.terms.definedness import conditions, is_infinite
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute
@@ -176,7 +177,8 @@ def sides(setting: Setting) -> Iterator[Side]:
 def _side(setting: Setting, sign: int, psi: Term, domain: tuple[Term, ...]) -> Side:
     lam, y = setting.lam, setting.y
     try:
-        best = optimise(lam * setting.deviation - psi, lam, [*domain, gt(setting.t, 0)], remaining() / 3, maximum=True)
+        with share(1 / 3):
+            best = optimise(lam * setting.deviation - psi, lam, [*domain, gt(setting.t, 0)], inf, maximum=True)
     except Unbounded:
         raise InputError(f"{to_text(setting.psi)} gives an infinite rate: the variable would be a constant") from None
     side = Side(sign, psi, domain, best, best.value if best.status == "proved" else None)
@@ -185,12 +187,13 @@ def _side(setting: Setting, sign: int, psi: Term, domain: tuple[Term, ...]) -> S
             hypotheses = [h for h in best.hypotheses if lam not in h.free]
             side = replace(side, rate=spelt, spelling=certified(eq(side.rate, spelt), hypotheses))
     if not _has_logarithm(side.rate):
-        inverse = optimise((psi + y) / lam, lam, [*domain, gt(y, 0)], remaining() / 3)
+        with share(1 / 3):
+            inverse = optimise((psi + y) / lam, lam, [*domain, gt(y, 0)], inf)
         is_plain = inverse.attained and not inverse.assumed and not _has_logarithm(inverse.value)
         if inverse.status == "proved" and is_plain:
             side = replace(side, inverse=inverse)
     if not side.inverse or any(t.op == "sqrt" and setting.t in t.free for t in subterms(side.rate or ZERO)):
-        with suppress(OutOfTime), time_limit(remaining() / 3):
+        with suppress(OutOfTime), share(1 / 3):
             side = replace(side, envelope=next(_envelopes(setting, side), None))
     return side
 

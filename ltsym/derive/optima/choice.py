@@ -17,7 +17,7 @@ from ltsym.models.floats import quietly
 from ltsym.render.exposition import Block, Chain, Line, Paragraph, Words, listing
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import all_of, conjuncts, eq
-from ltsym.terms.clock import OutOfTime, remaining, time_limit
+from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.definedness import conditions
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute
@@ -97,9 +97,9 @@ def choose(
         result = checked(Choice(objective, x, point, others, domain))
         if result.certificate is None:
             allowed = all_of([*conditions(point), *[substitute(h, {x: point}) for h in domain]])
-            return replace(result, failure=decide(allowed, others, remaining()))
+            return replace(result, failure=decide(allowed, others, timeout))
         with suppress(Unbounded, Stuck):
-            result = replace(result, best=optimise(objective, x, [*others, *domain], remaining(), maximum))
+            result = replace(result, best=optimise(objective, x, [*others, *domain], timeout, maximum))
             if (
                 result.best
                 and result.best.status == "proved"

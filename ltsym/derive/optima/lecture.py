@@ -46,7 +46,7 @@ class Lecture:
             blocks.append(Nested("Consequences.", flowing([*reminder, *consequences])))
         if tails.figures:
             blocks.append(Nested("Numbers.", self._numbers()))
-        return blocks + [Paragraph("The time limit passed before the rest was found.")] * (not tails.finished)
+        return blocks + [Paragraph("The rest was not found.")] * (not tails.finished)
 
     def _names(self, **more: Term) -> dict[str, Term]:
         """What the letters in the prose below stand for."""

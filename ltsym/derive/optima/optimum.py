@@ -70,7 +70,7 @@ def optimise(
     except NoShape as failure:
         return replace(result, obstacle=failure.args[0])
     except OutOfTime:
-        return replace(result, regimes=(), obstacle="the time limit passed")
+        return replace(result, regimes=(), obstacle="the search was not finished")
     return result
 
 

@@ -16,7 +16,7 @@ from ltsym.kernel.intervals import precision
 from ltsym.kernel.replay import Certificate
 from ltsym.models.balls import BITS
 from ltsym.terms.build import ONE, ZERO, absolute, all_of, conjuncts, ge, gt, integer, le, log, sqrt
-from ltsym.terms.clock import OutOfTime, remaining, time_limit
+from ltsym.terms.clock import OutOfTime, share
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, subterms, var
 
@@ -85,7 +85,7 @@ def examine(f: Term, g: Term, given: Sequence[Term]) -> Finding:
             if not slow and (escapes or not finding.suspect):
                 break
             finding = Finding(f, g, seen=None if escapes else region.supremum(small, large)) if slow else finding
-            with suppress(OutOfTime), time_limit(remaining() * (0.7 if slow else 1)):
+            with suppress(OutOfTime), share(0.7 if slow else 1):
                 for escape in escapes[:_ESCAPES]:
                     finding = replace(finding, suspect=finding.suspect or _in_k(escape, region))
                     if divergence := _divergence(f, g, region, escape):

@@ -22,7 +22,7 @@ from ltsym.search.lemmas import powers
 from ltsym.search.plans import filled
 from ltsym.syntax.layout import summands
 from ltsym.terms.build import ONE, ZERO, add, all_of, eq, gap, ge, gt, le, lt, mul
-from ltsym.terms.clock import OutOfTime, remaining, time_limit
+from ltsym.terms.clock import OutOfTime, share
 from ltsym.terms.definedness import conditions
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.tree import Term
@@ -30,7 +30,7 @@ from ltsym.terms.tree import Term
 _MAX_DEPTH = 14
 _BRIEF, _LONG = 240, 700  # rounds of the prover
 _NEAR, _FAR, _HOPELESS = 1.5, 2.2, 1_000  # times the best constant seen
-_SPARE = 0.15  # of the time left, that may go into a better constant
+_SPARE = 0.15  # of the work left, that may go into a better constant
 _MIDDLES = 4  # that are tried for one pair
 
 
@@ -113,7 +113,7 @@ class Dominator:
         """The first proof whose constant is near the best that was seen, or else the best of the first few."""
         proofs = _chained(moves)
         best = next(proofs, None)
-        with suppress(OutOfTime), time_limit(_SPARE * remaining()):
+        with suppress(OutOfTime), share(_SPARE):
             for _ in range(2):
                 if best and estimate(best.factor) > _NEAR * self.region.supremum(small, large):
                     best = min(best, next(proofs, best), key=lambda proof: estimate(proof.factor))
@@ -133,7 +133,7 @@ class Dominator:
         tight, roomy, loose = wishes(self.region.supremum(small, large))
 
         def briefly(*factors: Term) -> Domination | None:
-            with suppress(OutOfTime), time_limit(_SPARE * remaining()):
+            with suppress(OutOfTime), share(_SPARE):
                 return next(filter(None, (self._by_prover(small, large, c, rounds // 3) for c in factors)), None)
             return None
 

@@ -119,4 +119,4 @@ def undecided(finding: Finding) -> list[Block]:
         return [Paragraph("The ratio is too large to follow, and no path along which it diverges was found.")]
     if finding.seen is not None:
         return [Paragraph(f"The largest ratio that was seen is {finding.seen:.3g}, but no constant was proved.")]
-    return [Paragraph("The time limit passed.")]
+    return [Paragraph("The search was not finished.")]

@@ -16,7 +16,7 @@ from ltsym.kernel.goals import Goal, Step
 from ltsym.kernel.poly import Atom, Monomial, Poly, Rational
 from ltsym.kernel.replay import Certificate
 from ltsym.terms.build import ONE, ZERO, absolute, add, conjuncts, ge, gt, log, lt, mul, sqrt
-from ltsym.terms.clock import OutOfTime, remaining, time_limit
+from ltsym.terms.clock import OutOfTime, share
 from ltsym.terms.definedness import conditions
 from ltsym.terms.substitution import body_at, fresh
 from ltsym.terms.tree import Term, lift, node, var, variables
@@ -46,7 +46,7 @@ def with_leading_term(limit: Limit, f: Term, region: Sequence[Term]) -> Limit:
     behind = [end for end in ends(whole, x) if end.side != side]
     bounds = [end.value.term for end in behind]
     reaches = [ONE / 4, *[1 / (1 + absolute(b)) if side else b - (limit.end or 0) for b in bounds]]
-    with suppress(Stuck, OutOfTime), time_limit(remaining() / 3):
+    with suppress(Stuck, OutOfTime), share(1 / 3):
         claim, reach = approach(f / lead, x, limit.end, side, ONE), node("min", *reaches, ONE)
         return replace(limit, certificate=certified(claim, others, first(lambda g: _by_scales(g, reach), search)))
     with suppress(OutOfTime):

@@ -1,6 +1,7 @@
 """The verdict on f = O(g), f = Ω(g) or f = Θ(g)."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,7 +15,7 @@ from ltsym.models.floats import quietly
 from ltsym.render.exposition import Block, Chain, Nested, Paragraph, Statement, Words, listing
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.build import eq, le
-from ltsym.terms.clock import remaining, time_limit
+from ltsym.terms.clock import share, time_limit
 from ltsym.terms.errors import InputError
 from ltsym.terms.tree import Term, variables
 
@@ -136,7 +137,7 @@ def decide_order(f: Term, g: Term, given: Sequence[Term], timeout: float = 10, k
     if (name := KINDS.get(str(kind).lower())) is None:
         raise InputError(f"the kind is O, Omega or Theta; not {kind!r}")
     with time_limit(timeout), quietly():
-        with time_limit(remaining() / (1 + (name == "Theta"))):
+        with share(1 / 2) if name == "Theta" else nullcontext():
             upper = examine(f, g, given) if name != "Omega" else None
         wanted = name == "Omega" or name == "Theta" and upper is not None and upper.status != "refuted"
         return Order(f, g, tuple(given), name, upper, examine(g, f, given) if wanted else None)

@@ -21,7 +21,7 @@ from ltsym.kernel.replay import Certificate
 from ltsym.models.floats import quietly
 from ltsym.render.exposition import Block, Chain, Paragraph, Statement, Symbols, Words, listing
 from ltsym.terms.build import INFINITY, ONE, E, conjuncts, eq, log, mul
-from ltsym.terms.clock import OutOfTime, remaining, time_limit
+from ltsym.terms.clock import OutOfTime, share, time_limit
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, lift, subterms, variables
 
@@ -135,10 +135,10 @@ def find_rate(
             result = replace(result, region=usual, proposed=usual != result.region)
             refuse_empty(usual, "the formula has no real value anywhere on the region")
         if limit:
-            with suppress(OutOfTime), time_limit(remaining() / 2):
+            with suppress(OutOfTime), share(1 / 2):
                 result = replace(result, limit=with_leading_term(limit, f, result.region))
         for guess, region in _guesses(result, tilde):
-            with suppress(OutOfTime), time_limit(remaining() / 2):
+            with suppress(OutOfTime), share(1 / 2):
                 if found := bound(f, _whole(guess, region), region):
                     return replace(guess, bounded=found)
     if result.limit and not result.limit.certificate:  # with nothing proved, no guess is shown

@@ -156,7 +156,7 @@ class Region:
 
     def supremum(self, small: Term, large: Term) -> float:
         """An estimate, from below, of the least C such that small <= C large; infinite if there seems to be none."""
-        tick()
+        tick(20)
         if next(self._escaping(small, large), None) is not None:
             return inf
         (a, da), (b, db) = self.points.number(small), self.points.number(large)

@@ -1,13 +1,14 @@
 """Ways to look at a formula as it was written: by terms, by factors, and by where its operators stand."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import product
 
 from ltsym.kernel.context import Context
 from ltsym.kernel.poly import is_zero
 from ltsym.kernel.signs import NONNEGATIVE, NONPOSITIVE, within
 from ltsym.terms.build import MIRRORED, ONE, ZERO, E, add, exp, mul, negation
+from ltsym.terms.clock import remembered
 from ltsym.terms.definedness import literal
 from ltsym.terms.scalars import has_operators, is_elementary
 from ltsym.terms.sorts import BINDERS, EVENT, NUMBER
@@ -59,14 +60,14 @@ def settled(ctx: Context, term: Term) -> Term:
     return _with_exp(Term(term.op, args))
 
 
-@lru_cache(maxsize=5_000)
+@remembered(5_000)
 def _without_roots(term: Term) -> Term:
     """With q for (√q)² throughout."""
     args = tuple(map(_without_roots, term.args))
     return args[0].args[0] if is_square(term) and args[0].op == "sqrt" else Term(term.op, args, term.data)
 
 
-@lru_cache(maxsize=5_000)
+@remembered(5_000)
 def _with_exp(term: Term) -> Term:
     """With exp(u) for e^u throughout."""
     args = tuple(map(_with_exp, term.args))

@@ -1,0 +1,128 @@
+"""Norms, sums, expectations and unknown functions as parameters, and quantities that depend on n."""
+
+import json
+import warnings
+
+import pytest
+import sympy
+
+import ltsym
+
+AT = ("--at", "G=101", "--at", "delta=0.05")
+HYPOTHESIS = "the growth function is at most 101 for every n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "answer"),
+    [
+        (("minimize", "norm(w)^2/(2*eta) + eta*T/2", "--over", "eta", "--given", "eta > 0"), "η* = ‖w‖/√T"),
+        (("invert", "exp(-t^2/sum(i=1..n) c[i]^2) <= delta", "--solve-for", "t"), "t ≥ √((∑(i = 1..n) c[i]²) log("),
+        (("chernoff", "lambda^2*norm(w)^2/2"), "I(t) = t²/(2‖w‖²)"),
+        (("fixed-point", "r*sqrt(R(n))"), "r* = √(R(n))"),
+        (("rate", "3*norm(w)/sqrt(n)"), "O(‖w‖/√n)"),
+        (("table", "norm(w)/sqrt(n)"), "n ≥ ‖w‖²/ε²"),
+        (("table", "norm(w)/n", "--vary", "n=10,100", "--vary", "norm(w)=1,2"), "‖w‖ = 2"),
+        (("table", "sum(i=1..n) c[i]", "--vary", "n=100", "--at", "c[i]=i"), "5,050"),
+        (("plot", "norm(w)/n", "--at", "norm(w)=2"), "‖w‖ = 2"),
+    ],
+    ids=lambda value: value[0],
+)
+def test_compounds_are_printed_back(run, arguments, answer):
+    result = run(*arguments)
+    assert result.exit_code == 0 and answer in result.stdout
+    for format in ("text", "latex", "markdown", "json"):
+        assert "compound" not in run(*arguments, "--format", format).output
+
+
+def test_the_certificate_speaks_of_the_compound():
+    best = ltsym.minimize("norm(w)^2/eta + eta", "eta", "eta > 0")
+    verdict = ltsym.verify(best.derivation.to_json())
+    assert verdict.status == "proved" and "‖w‖" in verdict.render()
+
+
+@pytest.mark.parametrize(
+    ("formula", "at", "value"),
+    [
+        ("sum(i=1..n) c[i]^2", {"c[i]": "i", "n": 3}, 14),
+        ("sum(i=1..n) c[i]", {"c[i]": "i", "c[2]": 10, "n": 3}, 14),
+        ("norm(c) + c[1]", {"c": [3, 4]}, 8),
+        ("R(n) + R(2*n)", {"R(k)": "k^2", "n": 2}, 20),
+        ("E[X^2]/n", {"E[X^2]": 6, "n": 2}, 3),
+    ],
+)
+def test_values_for_entries_and_functions(formula, at, value):
+    assert ltsym.evaluate(formula, at) == value
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("eval", "norm(w)"), 'no value is given for ‖w‖; add one, as in --at "norm(w)=..."'),
+        (("eval", "norm(w)", "--at", "norm(w)=-1"), "needs ‖w‖ ≥ 0"),
+        (("eval", "R(n) + R(2*n)", "--at", "R(n)=1", "--at", "n=2"), "no value is given for R("),
+        (("table", "norm(w)/n", "--vary", "n=1,2"), "no value is given for ‖w‖"),
+        (("minimize", "f(x) + x^2", "--over", "x"), "f(x) depends on x"),
+        (("minimize", "a*x + b/y", "--over", "x", "--over", "y"), "--over"),
+    ],
+)
+def test_errors_speak_of_the_formula(run, arguments, message):
+    result = run(*arguments)
+    assert result.exit_code == 2 and message in result.stderr
+
+
+def test_related_compounds_give_no_counterexample():
+    assert ltsym.big_o("norm(w)^2", "norm(w)").status == "refuted"
+    assert ltsym.big_o("E[X]^2", "E[X^2]").status != "refuted"
+    assert ltsym.big_o("w[1]", "norm(w)").status != "refuted"
+
+
+def test_the_variable_is_taken_out_of_a_sum(run):
+    answer = json.loads(run("minimize", "sum(i=1..n) (x[i] - m)^2", "--over", "m", "--format", "json").stdout)
+    assert answer["status"] == "proved"
+    assert ltsym.evaluate(answer["argmin"], {"x": [1, 2, 6], "n": 3}) == 3
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("invert", "growth", *AT, "--at", "eps=0.1"),
+        ("compare", "growth", "hoeffding", *AT),
+        ("rate", "growth", *AT),
+        ("table", "growth", *AT),
+        ("table", "growth", "hoeffding", *AT, "--vary", "n=100,1000"),
+        ("table", "growth", *AT, "--vary", "eps=0.1", "--solve-for", "n", "--caption", "Sizes"),
+        ("plot", "growth", *AT, "--caption", "Bounds"),
+    ],
+    ids=lambda arguments: arguments[0],
+)
+def test_a_held_quantity_is_a_hypothesis_in_every_format(run, arguments):
+    assert json.loads(run(*arguments, "--format", "json").stdout)["assumes"] == [HYPOTHESIS]
+    for format in ("text", "markdown", "latex", *(["csv"] if arguments[0] in ("table", "plot") else [])):
+        assert HYPOTHESIS in " ".join(run(*arguments, "--format", format).stdout.replace("$", "").split())
+
+
+def test_a_picture_shows_the_hypothesis():
+    pytest.importorskip("matplotlib")
+    with pytest.warns(UserWarning, match="depends on n"):
+        canvas = ltsym.plot("growth", at={"G": 101, "delta": 0.05}).draw()
+    assert HYPOTHESIS in canvas.get_supxlabel()
+
+
+@pytest.mark.parametrize(
+    ("bound", "at", "assumed"),
+    [
+        ("growth", {}, ["the growth function is at most G for every n"]),
+        ("growth", {"G": "n + 1"}, []),
+        ("R_n + 1/n", {"R_n": 0.01}, ["R_n is at most 0.01 for every n"]),
+        ("1/n - R(n)", {"R(n)": 0.01}, ["R(n) is at least 0.01 for every n"]),
+        ("norm(w)/n", {"norm(w)": 2}, []),
+    ],
+)
+def test_the_hypothesis_is_on_the_safe_side(bound, at, assumed):
+    with warnings.catch_warnings(action="ignore"):
+        assert list(ltsym.invert(bound, at=at).assumes) == assumed
+
+
+def test_an_entry_is_an_expression():
+    entry = ltsym.catalogue["hoeffding"]
+    assert sympy.sympify(entry, strict=True) == entry.expr
