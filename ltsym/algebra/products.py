@@ -114,7 +114,7 @@ def _factors(powers: list[Power]) -> list[Term]:
 
 
 def number(q: int | Fraction) -> Product:
-    return Product(tuple([(p.term, Fraction(k)) for p, k in primes(abs(q) or 1)]), (q > 0) - (q < 0))
+    return Product(tuple([(p.term, Fraction(k)) for p, k in primes(max(q, -q) or 1)]), (q > 0) - (q < 0))
 
 
 def whole(term: Term) -> Product:
