@@ -1,17 +1,23 @@
 """A chain's steps as they can be read, and each reading as a claim with its hypotheses."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
 from ltsym.documents.judging.lowering import Lowering
 from ltsym.documents.judging.rewriting import expanded, in_order
-from ltsym.documents.prose.hypotheses import passages, read_setting
+from ltsym.documents.judging.unreal import NotReal, Unreal
+from ltsym.documents.prose.hypotheses import read_setting
+from ltsym.documents.prose.in_force import conventions_at, passages
 from ltsym.documents.prose.islands import is_range, is_symbol, island
+from ltsym.documents.prose.sentence import Place
 from ltsym.documents.prose.setting import Definition
-from ltsym.documents.prose.wording import ISLAND
+from ltsym.documents.prose.wording import ISLAND, KINDS, letters_in, respelt
 from ltsym.documents.reading.passages import Task
+from ltsym.elaborate.conventions import Conventions
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import AVERAGES, INNER, NORM, TRANSPOSE, arguments, head, kind, stems
 from ltsym.syntax.latex_in.grammar import Reader
@@ -39,36 +45,43 @@ class Claim:
     facts: tuple[Term, ...]  # `given` as it was read
     definitions: tuple[Definition, ...]
     lowering: Lowering
+    conventions: Conventions
+    sizes: frozenset[Term]  # the variables that stand for the size of a set
 
 
 class Chain:
-    def __init__(self, task: Task) -> None:
-        self.task = task
-        declared = frozenset(_declared_numbers(task))
+    def __init__(self, task: Task, conventions: Conventions | None = None) -> None:
+        self.task, self.conventions = task, conventions or conventions_at(task)
+        indexed = _with_bracketed_superscripts(task)
+        declared = frozenset(_declared_numbers(task, self.conventions)) - indexed
         first = [self._side(latex, declared) for latex in task.sides]
         used = {name for side in first if side for name in _used_as_numbers(side)}
         applied = {head(t).partition("(")[0] for side in first if side for t in subterms(side) if _is_call(t)}
-        self.numbers = declared | used - applied - OPERATORS
+        self.numbers = declared | used - applied - OPERATORS - indexed
         self.sides = [self._side(latex, self.numbers) for latex in task.sides]
-        self.setting = read_setting(task, self.numbers, stems(*filter(None, self.sides)))
+        self.setting = read_setting(task, self.numbers, stems(*filter(None, self.sides)), self.conventions)
         ranged = {
             kind(x) for fact in self.setting.facts if _is_numeric(fact) for x in ranged_by(fact) if not _is_indexed(x)
         }
         self.parts = [t for side in self.sides if side for t in subterms(side)]
         others = {kind(t) for t in self.parts if _is_indexed(t)} | self.setting.vectors | self.setting.random
         self.scalars = frozenset(ranged - others - {"X", "Y", "Z"})
+        values = [t for definition in self.setting.definitions for t in subterms(definition.value)]
+        self.unreal = Unreal.of(self.conventions, [*self.parts, *values], self.scalars)
 
-    @staticmethod
-    def _side(latex: str, numbers: frozenset[str]) -> Term | None:
+    def _read(self, latex: str, reader: Reader) -> Term:
+        return self.conventions.applied(reader.expression(pieces_of(respelt(latex, self.conventions))))
+
+    def _side(self, latex: str, numbers: frozenset[str]) -> Term | None:
         try:
-            side = Reader(numbers=numbers).expression(pieces_of(latex))
+            side = self._read(latex, Reader(numbers=numbers))
             return side if side.sort == NUMBER else None
         except InputError:
             return None
 
     def readings(self, step: int) -> list[Reading[Term]]:
         def read(choices: Choices) -> Term:
-            sides = [Reader(choices, self.numbers).expression(pieces_of(side)) for side in latex]
+            sides = [self._read(side, Reader(choices, self.numbers)) for side in latex]
             return node(tex.COMPARISONS[self.task.relations[step]], *sides)
 
         latex = self.task.sides[step : step + 2]
@@ -86,7 +99,8 @@ class Chain:
         task = self.task
         if not task.premise or len(task.relations) > 1 or task.arrow == "\\because":
             return []
-        before = Reader(numbers=self.numbers).statement(pieces_of(task.premise))
+        premise = pieces_of(respelt(task.premise, self.conventions))
+        before = self.conventions.applied(Reader(numbers=self.numbers).statement(premise))
         forwards, backwards = [(before, written)], [(written, part) for part in conjuncts(before)]
         found = {"\\iff": forwards + backwards, "\\impliedby": backwards}.get(task.arrow, forwards)
         return found if all(is_comparison(conclusion) for _, conclusion in found) else []
@@ -115,20 +129,34 @@ class Chain:
         def prepared(term: Term, noted: dict[Definition, None]) -> Term:
             return in_order(expanded(term, definitions, noted), *self.arrays)
 
-        statement = prepared(written, used)
+        def of_reals(fact: Term) -> Term | None:
+            with suppress(NotReal):
+                return self.unreal.hidden(prepared(fact, {}))
+            return None
+
+        statement = self.unreal.hidden(prepared(written, used), is_step=True)
         neighbours = [*self.sides[max(0, step - NEIGHBOURS) : step], *self.sides[step + 2 : step + 2 + NEIGHBOURS]]
-        candidates = {fact: prepared(fact, {}) for fact in self.setting.facts if everything or ranged_by(fact)}
-        premises = {part: prepared(part, {}) for part in (conjuncts(premise) if premise else ())}
+        candidates = {f: real for f in self.setting.facts if (everything or ranged_by(f)) and (real := of_reals(f))}
+        premises = {part: self.unreal.hidden(prepared(part, {})) for part in (conjuncts(premise) if premise else ())}
         facts = _relevant(candidates, stems(written, statement, *premises.values()) - OPERATORS, everything)
         facts, candidates = [*facts, *premises], candidates | premises
         sides = [*statement.args, *[prepared(side, {}) for side in neighbours if side]]
-        lowering = Lowering(self.setting, self.scalars, sides, [prepared(fact, used) for fact in facts])
+        for fact in facts:
+            expanded(fact, definitions, used)
+        lowering = Lowering(self.setting, self.scalars, sides, [candidates[fact] for fact in facts])
         given = tuple(lowering.fact(candidates[fact]) for fact in facts)
-        return Claim(lowering.number(statement), given, written, tuple(facts), tuple(used), lowering)
+        lowered = lowering.number(statement)
+        sizes = frozenset(
+            t.args[0]
+            for t in subterms(lowered)
+            if t.op == "abs" and self.unreal.is_set(t.args[0]) and not t.args[0].args
+        )
+        return Claim(lowered, given, written, tuple(facts), tuple(used), lowering, self.conventions, sizes)
 
     def relowered(self, claim: Claim, written: Term) -> Term:
         """Another statement in the claim's symbols."""
-        return claim.lowering.number(in_order(expanded(written, claim.definitions, {}), *self.arrays))
+        prepared = in_order(expanded(written, claim.definitions, {}), *self.arrays)
+        return claim.lowering.number(self.unreal.hidden(prepared, is_step=True))
 
 
 def core(fact: Term) -> Term:
@@ -159,11 +187,20 @@ def _is_usable(mentioned: set[str], symbols: set[str]) -> bool:
     return len(mentioned - symbols) <= 2
 
 
-def _declared_numbers(task: Task) -> Iterator[str]:
+def _with_bracketed_superscripts(task: Task) -> set[str]:
+    """No one writes a power as w^(t), so the superscripts of such a letter are indices, whatever else it is."""
+    found: set[str] = set()
+    for latex in [*task.sides, *(latex for text, _, _ in passages(task) for latex in ISLAND.findall(text))]:
+        for base in re.findall(r"((?:\\[A-Za-z]+ ?)?\{?[A-Za-z]+\}?)(?:_\w|_\{\w*\})?\^\{\((?:\w|\\[a-z]+)\)\}", latex):
+            found.update(letters_in(base)[-1:])
+    return found | {f"{name}_{{#}}" for name in found}
+
+
+def _declared_numbers(task: Task, conventions: Conventions) -> Iterator[str]:
     """The symbols that the prose compares with something."""
-    for text, _, _ in passages(task):
-        for latex in ISLAND.findall(text):
-            for claim in island(latex, frozenset()).claims:
+    for text, place, _ in passages(task):
+        for latex in ISLAND.findall(text) if place is not Place.DISTANT or KINDS.search(text) else ():
+            for claim in island(latex, frozenset(), conventions).claims:
                 if _is_numeric(claim):
                     yield from (head(x) for x in ranged_by(claim) if "(" not in head(x))
 

@@ -12,16 +12,16 @@ from typing import Any
 from flint import arb
 
 from ltsym.documents.judging.claims import Chain, ranged_by
+from ltsym.documents.judging.counterexamples import vectors_in
 from ltsym.documents.judging.edits import Edit, edits
 from ltsym.documents.judging.lowering import COORDINATE
 from ltsym.documents.judging.models import ANYTHING, Model, Undefined, Unmodelled, compare
 from ltsym.documents.judging.proving import prove
-from ltsym.documents.judging.rewriting import rebuilt
 from ltsym.documents.judging.trials import ALLOWED, Trial
-from ltsym.documents.judging.witnesses import vectors_in
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.setting import Reach
 from ltsym.documents.prose.wording import plain_letter
+from ltsym.elaborate.conventions import rebuilt
 from ltsym.search.operators.standing import DIMENSION
 from ltsym.syntax.latex_in.atoms import SET, arguments, head, kind, stems
 from ltsym.syntax.latex_in.vocabulary import COMPARISONS

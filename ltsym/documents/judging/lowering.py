@@ -6,9 +6,12 @@ draw that it may depend on, a vector a function of its coordinate, and a bound f
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
-from ltsym.documents.judging.rewriting import PRODUCT, rebuilt
+from ltsym.documents.judging.rewriting import PRODUCT
+from ltsym.documents.judging.subscripts import Item, items
 from ltsym.documents.prose.setting import SIGNS, Setting
+from ltsym.elaborate.conventions import PARAMETER_LETTERS, RANDOM_LETTERS, rebuilt
 from ltsym.search.operators.standing import DIMENSION
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
@@ -28,6 +31,7 @@ from ltsym.syntax.latex_in.atoms import (
     stems,
 )
 from ltsym.syntax.latex_in.pieces import pieces_of
+from ltsym.syntax.latex_in.tokens import Unreadable
 from ltsym.syntax.layout import factors
 from ltsym.terms.build import ZERO, absolute, forall, mul, sqrt
 from ltsym.terms.definedness import values_of
@@ -38,7 +42,6 @@ COORDINATE = "coordinate"
 _LAW = law_of(NUMBER)
 _ELSE = "ω"  # the source of all randomness that has no name
 _COPY = "°"  # marks a fresh draw of one member of a family
-_RANDOM_LOOKING = frozenset("X Y Z X' Y' Z' xi".split(" "))
 
 
 @dataclass
@@ -58,6 +61,9 @@ class Lowering:
         bound = {t.args[0].name for t in binders}
         members = {kind(t.args[0]) for t in parts if t.op == "in" and head(t.args[1])}
         self.elements = {kind(t) for t in parts if t.op == "apply"} & (bound | members)
+        self.spellings: dict[str, set[str]] = {}  # each letter that opens a subscript: the items that it opens
+        for item in (item for t in parts if kind(t) in AVERAGES for item in items(t)):
+            self.spellings.setdefault(item.letter, set()).add(item.spelling)
         self.sources: dict[str, set[str]] = {}  # each symbol: the sources of which it is a function
         self.occurrences: dict[str, list[frozenset[str]]] = {}
         self.averaged: list[tuple[frozenset[str], set[str]]] = []
@@ -83,13 +89,23 @@ class Lowering:
             return [*sorted(self.setting.families.keys() & stems(average)), _ELSE]
         if "[" in name or not letters:
             return [name]
-        named, position = [], 0
-        for item in name[2:-1].split(","):
-            first = letters[position : position + 1] if item.startswith("#") else ()
-            named += [kind(x) + "'" * item.partition("\\sim")[0].count("'") for x in first]
-            position += item.count("#")
-        copies = {x for x in named if x in self.setting.families and var(x) in average.args[-1].free}
-        return [x + _COPY if x in copies else self.setting.samples.get(x, x) for x in dict.fromkeys(named)] or [name]
+        return list(dict.fromkeys(self._source(item, average.args[-1]) for item in items(average))) or [name]
+
+    def _source(self, item: Item, body: Term) -> str:
+        """P_0 and P_1 are two sources, as are x_1 and x_2. Where a letter has one spelling, it names the source."""
+        x, families = item.letter, self.setting.families
+        if x in families and item.is_one_member:
+            members = {arguments(t) for t in subterms(body) if kind(t) == x and t.op == "apply"}
+            index = item.spelling.partition("_{")[2].partition("}")[0]
+            if [" ".join(map(repr, member)) for member in members] != [index] or item.spelling.count("}") > 1:
+                raise Unreadable("an expectation over one of several independent variables is not read")
+        if x in families:
+            return x + _COPY if var(x) in body.free else x
+        return (
+            item.spelling
+            if len(self.spellings.get(x, ())) > 1 and not item.is_plain
+            else self.setting.samples.get(x, x)
+        )
 
     def _survey(self, term: Term, scope: frozenset[str]) -> None:
         if kind(term) in AVERAGES:
@@ -97,6 +113,10 @@ class Lowering:
             is_explicit = head(term) != kind(term) and all(
                 x[0].islower() and x in stems(body) or x.endswith(_COPY) for x in draws
             )
+            if stems(body) & RANDOM_LETTERS and any(
+                x.letter in PARAMETER_LETTERS and not x.has_law for x in items(term)
+            ):
+                is_explicit = False
             hidden = frozenset(() if is_explicit else draws if head(term) != kind(term) else [_ELSE])
             self.averaged += [(frozenset(draws), stems(body) - set(AVERAGES))] * (not draws[0].endswith(_COPY))
             self._survey(body, scope | hidden)
@@ -118,17 +138,19 @@ class Lowering:
         """A symbol depends on a draw unless it also stands where nothing averages over that draw."""
         setting = self.setting
         drawn = {source for draws, _ in self.averaged for source in draws}
+        self.drawn = drawn & self.occurrences.keys()
+        self.measures = drawn - {_ELSE, *self.occurrences, *setting.families}
         for name, scopes in self.occurrences.items():
             if name in drawn and (name in setting.families or name not in setting.samples.values()):
-                self.sources[name] = {name} | (
-                    set.intersection(*map(set, scopes)) if name not in setting.families else set()
-                )
+                self.sources[name] = {name} | (_least(scopes) if name not in setting.families else set())
             elif name in drawn:
                 self.sources[name] = {name}
-            elif name in setting.random or name in _RANDOM_LOOKING and name not in self.numbers:
+            elif name in setting.random or name in RANDOM_LETTERS and name not in self.numbers:
                 self.sources[name] = set().union(*scopes)
             elif name not in self.numbers and name not in (NORM, INNER, PRODUCT):
-                self.sources[name] = set.intersection(*map(set, scopes))
+                self.sources[name] = _least(scopes)
+            if spelt := self.spellings.get(name, set()) & drawn - {name}:
+                self.sources.setdefault(name, set()).update(spelt)
         for draws, names in self.averaged:  # no one averages a constant
             if not any(self.sources.get(name, set()) & draws for name in names):
                 for name in names - {NORM, INNER, PRODUCT} - (self.numbers if names - self.numbers else set()):
@@ -137,8 +159,8 @@ class Lowering:
             if _ELSE in sources and name not in setting.families:
                 sources |= setting.families.keys() & drawn
 
-    def _draw(self, source: str, average: Term | None = None) -> tuple[Term, Term]:
-        """The variable of a source, and its law."""
+    def _draw(self, source: str, average: Term | None = None, bound: frozenset[str] = frozenset()) -> tuple[Term, Term]:
+        """The variable of a source, and its law, which varies with the `bound` letters of the subscript."""
         family = self.setting.families.get(source.removesuffix(_COPY))
         if family:
             named = letter(pieces_of(family.law)[0]) if family.law.strip() else ""
@@ -147,6 +169,10 @@ class Lowering:
                 return var(f"~{source}", tuple_of(NUMBER)), node("iid", one, self.number(family.count))
             return var(f"~{source}"), one
         name, letters = (head(average)[1:], arguments(average)[:-1]) if average is not None else ("", ())
+        drawn = {item.letter for item in items(average) if item.has_law} if average is not None else set()
+        if varying := [x for x in letters if kind(x) in bound - drawn]:
+            others = [self.number(x, {}, bound) for x in letters if x in varying or kind(x) not in {source, *drawn}]
+            return var(f"~{source}"), atom(f"law {source}{name}", others, _LAW)
         if name == "_{#\\sim#}":
             return var(f"~{source}"), var(f"law {kind(letters[1])}", _LAW)
         if "\\sim" in name or "[" in name or "^" in name:
@@ -195,6 +221,9 @@ class Lowering:
             return self._noted(atom(name, args, term.sort), term)
         draws = [scope[source] for source in sorted(self.sources.get(symbol, ())) if source in scope]
         own, family = scope.get(symbol), self.setting.families.get(symbol)
+        if symbol in self.drawn:  # a measure that is named further in than its own draw gives it a new law
+            inner = [scope[x] for x in takewhile(symbol.__ne__, reversed(scope)) if x in self.measures]
+            own, draws = (None, list(dict.fromkeys([*draws, *inner]))) if inner else (own, draws)
         if own is not None and own.sort != NUMBER and name == f"{symbol}_{{#}}" and family:
             member = node("index", own, args[0])
             return member if family.law else self._noted(atom(f"{name}~", [args[0], member]), term)
@@ -219,7 +248,7 @@ class Lowering:
             sources = sorted(
                 {s for name in stems(body) for s in self.sources.get(name, ())} & {*self.setting.families, _ELSE}
             )
-        draws = {source: self._draw(source, term) for source in sources or [_ELSE]}
+        draws = {source: self._draw(source, term, bound) for source in sources or [_ELSE]}
         result = self.number(body, scope | {source: x for source, (x, _) in draws.items()}, bound)
         for x, law in reversed(draws.values()):
             result = node("Pr" if kind(term) == PROBABILITY and result.sort != NUMBER else "E", x, law, result)
@@ -262,6 +291,11 @@ class Lowering:
         named = [k for k in loose if any(n in self.setting.vectors or n.startswith("bf") for n in stems(parts[k]))]
         chosen = (named or loose or [len(parts) - 1])[-1]
         return None if any(kind(parts[k])[:1].isupper() for k in loose if k != chosen) else chosen
+
+
+def _least(scopes: list[frozenset[str]]) -> set[str]:
+    """The sources of those scopes that hold no other."""
+    return {source for scope in scopes if not any(other < scope for other in scopes) for source in scope}
 
 
 def _outside_averages(term: Term) -> set[str]:

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -19,11 +19,11 @@ from ltsym.terms.sorts import BINDERS, EVENT, NUMBER
 from ltsym.terms.tree import Term, subterms
 
 MAX_TERMS, MAX_OUTCOMES = 400, 300  # of a sum, and of a law
-INDICES = (0, 1, 2, 3, 4)  # at which "for all i" is tested
 _ROUND = [
     Fraction(text)
     for text in ["2", "3", "1", "1/2", "5", "1/10", "4", "10", "1/5", "1/4", "9/10", "100", "1/100", "1000"]
 ]
+_GRID = [Fraction(0), *[sign * Fraction(2) ** k for k in (-10, -4, -2, -1, 0, 1, 2, 3, 4, 7) for sign in (1, -1)]]
 Environment = Mapping[Term, Any]
 
 
@@ -67,6 +67,8 @@ class Model:
     reseeded: frozenset[Term] = frozenset()  # symbols drawn afresh, all else staying as it is
     special: Mapping[Term, Callable[["Model", float], Any]] = field(default_factory=dict)
     odd: bool = False  # every law and class is symmetric, and every function odd
+    indices: Sequence[int] = range(5)  # at which "for all i" is tested
+    solved: Mapping[tuple[Term, tuple], arb] = field(default_factory=dict)  # values that meet an equation
     work: int = 0
     asked: tuple = ()  # the arguments at which a special rule is being consulted
     drawn: dict[tuple[Term, tuple], arb] = field(default_factory=dict)
@@ -81,6 +83,8 @@ class Model:
     def value(self, symbol: Term, args: tuple = ()) -> arb:
         """Of an unknown number, or of an unknown function at these arguments."""
         key = tuple(map(key_of, args))
+        if (symbol, key) in self.solved:
+            self.drawn[symbol, key] = self.solved[symbol, key]
         if (found := self.drawn.get((symbol, key))) is None:
             flips = [k for k in key if isinstance(k, float) and k < 0] if self.odd else []
             u, v = self._uniforms(symbol, tuple(abs(k) if k in flips else k for k in key) if flips else key)
@@ -180,7 +184,8 @@ class Model:
             return [value for value in self.members(whole, env) if self.holds(test, {**env, x: value})]
         if domain.op not in ("var", "apply"):
             raise Unmodelled
-        return self._points(domain, env, 4) + [self.value(x) for x in self.ranges.get(domain, Range()).members]
+        points = self._points(domain, env, 4) + [self.value(x) for x in self.ranges.get(domain, Range()).members]
+        return list({key_of(point): point for point in points}.values())
 
     def _points(self, space: Term, env: Environment, count: int) -> list[arb]:
         """The few points of a set or of a law. They are drawn as an unknown function's values are."""
@@ -204,6 +209,15 @@ class Model:
         points = self._points(law, env, 2 if self.style == "round" else 3)
         return [(point, arb(1) / len(points)) for point in points]
 
+    def instances(self, general: Term, env: Environment) -> list[Any]:
+        """Where a claim about all x is tested: at each index, or else on a grid and at the model's own numbers."""
+        x, domain, body = general.args
+        if domain.op != "reals":
+            return self.members(domain, env)
+        if is_index(x, body):
+            return [arb(k) for k in self.indices]
+        return [*map(_ball, _GRID), *[value for (_, at), value in self.drawn.items() if not at]]
+
     def holds(self, claim: Term, env: Environment) -> bool:
         """Sides that balls cannot tell apart count as equal."""
         op, args = claim.op, claim.args
@@ -214,8 +228,7 @@ class Model:
         if op == "implies":
             return not self.holds(args[0], env) or self.holds(args[1], env)
         if op == "forall":
-            values = map(arb, INDICES) if args[1].op == "reals" else self.members(args[1], env)
-            return all(self.holds(args[2], {**env, args[0]: value}) for value in values)
+            return all(self.holds(args[2], {**env, args[0]: value}) for value in self.instances(claim, env))
         if op == "in":
             x = self.number(args[0], env)
             if args[1].op in ("reals", "integers"):
@@ -232,6 +245,11 @@ class Model:
             name, *rest = args or [claim]
             return self._uniforms(name, tuple(key_of(self._any(arg, env)) for arg in rest))[0] < 0.5
         raise Unmodelled
+
+
+def is_index(x: Term, body: Term) -> bool:
+    """Whether it only ever stands as an argument."""
+    return not any(x in t.args for t in subterms(body) if t.op not in ("apply", "index", *BINDERS))
 
 
 def compare(a: arb, b: arb) -> int:

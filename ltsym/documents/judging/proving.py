@@ -1,22 +1,24 @@
 """A claim to the prover, with what it takes for granted made explicit."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
-from ltsym.documents.judging.claims import Claim, core
-from ltsym.documents.judging.lowering import COORDINATE
+from ltsym.documents.findings import Finding
+from ltsym.documents.judging.claims import Claim, core, ranged_by
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.judging.thresholds import by_inversion
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.prose.setting import SIGNS
+from ltsym.elaborate.conventions import Matter
 from ltsym.kernel.context import Context
 from ltsym.kernel.logic import ABSURD
 from ltsym.kernel.replay import Certificate, obligation, replay
 from ltsym.search.operators import prepare, tactic
 from ltsym.search.operators.standing import DIMENSION
 from ltsym.search.prover import solve
-from ltsym.syntax.latex_in.atoms import head
+from ltsym.syntax.latex_in.atoms import head, kind
 from ltsym.syntax.text import to_ascii
-from ltsym.terms.build import FALSE, REALS, all_of, ge
+from ltsym.terms.build import FALSE, REALS, RELATIONS, ZERO, all_of, ge, negation
 from ltsym.terms.definedness import conditions, is_finite_range
 from ltsym.terms.errors import InputError
 from ltsym.terms.scalars import has_operators
@@ -44,7 +46,50 @@ def prove(trial: Trial, timeout: float, extra: Iterable[Term] = ()) -> tuple[str
     plain = [c for c in implicit if DIMENSION not in c.free and not any(t.op in _UNSHOWN for t in subterms(c))]
     hypotheses = [*map(shown, claim.definitions), *(shown(fact) for _, fact in stated), *_independence(claim)]
     hypotheses += [shown(as_written(claim, c)) for c in plain] + ["both sides are defined"] * (plain != implicit)
-    return tuple(dict.fromkeys(hypotheses))
+    return tuple(dict.fromkeys([*hypotheses, *conventions_used(claim)]))
+
+
+def conventions_used(claim: Claim) -> list[str]:
+    conventions, terms = claim.conventions, [claim.written, *[definition.value for definition in claim.definitions]]
+    said = {kind(x) for fact in claim.facts for x in ranged_by(fact) if not is_vacuous(fact) or x.op == "var"}
+    said |= {override.subject for override in conventions.overrides if override.matter is Matter.VALUES}
+    said |= claim.lowering.setting.matrices | claim.lowering.setting.vectors
+    parts = [t for t in subterms(claim.written) if not head(t) and t.op not in (*BINDERS, "range")]
+    operands = {arg for t in parts for arg in t.args if arg in claim.written.free and arg in claim.statement.free}
+    real = [shown(x) for x in variables(*operands) if x.sort == NUMBER and x.name not in said]
+    listed = conventions.listed(terms, shown, claim.lowering.numbers)
+    return listed + [Matter.VALUES.value.format(", ".join(real))] * bool(real)
+
+
+def ruled_out(full: Claim, timeout: float) -> Finding | None:
+    """Why the text does not allow what a proof takes for granted. `full` has all that the text says of the step."""
+    if not (wanted := _taken_for_granted(full.statement)):
+        return None
+    trial = Trial(full)
+    given = [c for c in full.given if c not in trial.conflicting]
+    context = Context().assume(*given)
+    if not (wanted := [c for c in wanted if c is not FALSE and not context.evident(c)]):
+        return None
+    if trial.has_no_model_of(wanted) or (trial.untested or trial.conflicting) and _denies(full, wanted, timeout):
+        facts = (*map(shown, full.definitions), *[shown(fact) for fact in full.facts if not is_vacuous(fact)])
+        return Finding("needs-context", "it is not defined at the values that the text gives", hypotheses=facts)
+    any_real = {c.args[0] for c in given if is_vacuous(c)} - {x for c in given if not is_vacuous(c) for x in c.free}
+    signs = [c for c in wanted if c.op in ("gt", "ge") and c.args[0] in any_real and c.args[1] is ZERO]
+    if not signs:
+        return None
+    needs = tuple(as_written(full, c) for c in signs)
+    texts = tuple(map(shown, needs))
+    message = f"it holds if {' and '.join(texts)}, but the text allows any real value"
+    return Finding("needs-hypothesis", message, needs=texts, comment=as_comment(needs))
+
+
+def _denies(claim: Claim, wanted: list[Term], timeout: float) -> bool:
+    """Whether hypotheses that no model was made to meet prove one of these false."""
+    given = [c for c in claim.given if not is_vacuous(c)]
+    with suppress(InputError):
+        denials = [negation(c) for c in wanted if c.op in RELATIONS and any(c.free & fact.free for fact in given)]
+        return any(_is_proved(c, [*given, *_implicit(c, given)], timeout / 10) for c in denials)
+    return False
 
 
 def _is_proved(statement: Term, given: list[Term], timeout: float) -> bool:
@@ -70,13 +115,17 @@ def is_vacuous(fact: Term) -> bool:
     return core(fact).op == "in" and core(fact).args[1] is REALS
 
 
-def _implicit(statement: Term, given: list[Term]) -> list[Term]:
-    """What an author takes for granted by writing the step: its sides are defined, and its sums are not backwards."""
+def _taken_for_granted(statement: Term) -> list[Term]:
+    """By an author who writes the step: its sides are defined, and its sums are not backwards."""
     wanted = [_usual_case(c, statement.op == "eq") for c in conditions(statement)]
-    ranges = [t for t in subterms(statement) if is_finite_range(t) and t.free and t.free <= statement.free]
-    wanted += [ge(span.args[1], span.args[0]) for span in ranges]
+    ranges = [t for t in subterms(statement) if is_finite_range(t) and t.free <= statement.free]
+    return list(dict.fromkeys([*wanted, *[ge(span.args[1], span.args[0]) for span in ranges]]))
+
+
+def _implicit(statement: Term, given: list[Term]) -> list[Term]:
+    """What is taken for granted, and is not evident from the hypotheses."""
     context, implicit = Context().assume(*given), []
-    for condition in dict.fromkeys(wanted):
+    for condition in _taken_for_granted(statement):
         if condition is not FALSE and condition.free and not context.evident(condition):
             implicit.append(condition)
             context = context.assume(condition)
@@ -103,10 +152,7 @@ def _independence(claim: Claim) -> list[str]:
     averaged = {x for t in parts if t.op in ("E", "Pr") for x in t.args[2].free if x in claim.statement.free}
     named = {x: shown(lowering.origins[x]) for x in variables(*averaged) if x in lowering.origins and "~" not in x.name}
     fixed = [text if x.sort == NUMBER else text.partition("(")[0] for x, text in named.items()]
-    notes += [f"not random: {', '.join(fixed)}"] * bool(fixed)
-    return notes + ["a norm with no subscript is Euclidean"] * any(
-        head(t) == "‖" for t in subterms(claim.written) if COORDINATE in map(head, parts)
-    )
+    return notes + [Matter.RANDOMNESS.value.format(", ".join(fixed))] * bool(fixed)
 
 
 def as_written(claim: Claim, term: Term) -> Term:

@@ -1,8 +1,9 @@
 """Rewritings of a step as it was read: definitions put in, and products that need not commute kept in order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ltsym.documents.prose.setting import Definition
+from ltsym.elaborate.conventions import rebuilt
 from ltsym.syntax.latex_in.atoms import AVERAGES, INNER, NORM, TRANSPOSE, arguments, atom, head, kind, stems
 from ltsym.syntax.layout import factors
 from ltsym.terms.build import mul
@@ -14,12 +15,6 @@ from ltsym.terms.tree import Term, node
 MAX_SIZE = 2_000  # of a term once definitions are put in
 PRODUCT = "⊗"  # the stem of a product, or a function, of things that are not numbers
 _KEEP_KIND = ("add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "sum")
-
-
-def rebuilt(term: Term, change: Callable[[Term], Term]) -> Term:
-    """The term with `change` applied to each part but an atom's name and a bound variable."""
-    kept = 1 if term.op == "apply" or term.op in BINDERS else 0
-    return Term(term.op, (*term.args[:kept], *map(change, term.args[kept:])), term.data)
 
 
 def expanded(term: Term, definitions: Sequence[Definition], used: dict[Definition, None]) -> Term:

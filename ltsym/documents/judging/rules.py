@@ -20,8 +20,8 @@ from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.setting import Doubt, Reach
 from ltsym.documents.prose.wording import DISPLAYED, plain_letter
 from ltsym.documents.reading.outline import CLOSE, OPEN
+from ltsym.elaborate.conventions import Matter
 from ltsym.syntax.latex_in.atoms import TRANSPOSE, arguments, head, kind, stems
-from ltsym.terms.build import PI, E
 from ltsym.terms.sorts import NUMBER
 from ltsym.terms.tree import subterms
 
@@ -79,11 +79,9 @@ def _why_not_about_numbers(evidence: Evidence) -> str:
     plain = {kind(x) for x in operands if "(" not in head(x) and not any(arg.free for arg in arguments(x))}
     if stems(written) & {*chain.arrays[0], TRANSPOSE} or any(kind(x) == PRODUCT for x in evidence.origins.values()):
         return "it may be about matrices or operators"
-    if {"e", "pi"} & chain.setting.described and {E, PI} & {
-        arg for t in subterms(written) if t.op != "pow" for arg in t.args
-    }:
-        return "its e or π may be a variable"
-    if "i" in plain and "i" not in chain.scalars:
+    if chain.conventions.meaning(Matter.RELATION, "=") and written.op == "eq":
+        return "the text gives its equations another meaning"
+    if "i" in plain and "i" not in chain.scalars or any(map(chain.unreal.is_complex, evidence.origins.values())):
         return "it may be about complex numbers"
     if plain & chain.setting.generic or any(
         name[:1] == "C" or name[:1] == "c" and name not in chain.scalars for name in plain if name[1:2] in "'_"

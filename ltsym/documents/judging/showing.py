@@ -2,8 +2,8 @@
 
 import re
 
-from ltsym.documents.judging.rewriting import rebuilt
 from ltsym.documents.prose.setting import Definition
+from ltsym.elaborate.conventions import INDEX_LETTERS, UNKNOWN, rebuilt
 from ltsym.syntax.latex_in import atoms
 from ltsym.syntax.latex_in.atoms import arguments, head, kind
 from ltsym.syntax.latex_in.vocabulary import GLYPHS
@@ -28,7 +28,7 @@ _AVERAGES = {atoms.EXPECTATION: "E", atoms.PROBABILITY: "Pr", atoms.VARIANCE: "V
 
 def shown(thing: Term | Definition) -> str:
     term = eq(thing.pattern, thing.value) if isinstance(thing, Definition) else thing
-    while term.op == "forall" and term.args[0].name in ("iota", *"ijkt") and term.args[1].op == "reals":
+    while term.op == "forall" and term.args[0].name in ("iota", *INDEX_LETTERS) and term.args[1].op == "reals":
         term = term.args[2]
     text = to_text(_folded(term)).replace(_APART, "")
     return re.sub(r"(\S+) ∈ \{\1 ∈ ℝ: ([^{}]*)\}", r"\1: \2", text)  # the w of sup over ‖w‖ ≤ 1 is no real number
@@ -45,9 +45,9 @@ def _folded(term: Term) -> Term:
     if symbol in _AVERAGES:
         pattern = f"{_AVERAGES[symbol]}{pattern.partition('[')[0]}[{args.pop()}{pattern.partition('[')[2] or ']'}"
     elif symbol == atoms.NORM:
-        pattern = f"‖{args.pop()}‖{pattern}"
+        pattern = f"‖{args.pop()}‖{_said(pattern)}"
     elif symbol == atoms.INNER:
-        pattern = f"⟨{args.pop(-2)}, {args.pop()}⟩{pattern}"
+        pattern = f"⟨{args.pop(-2)}, {args.pop()}⟩{_said(pattern)}"
     elif symbol == atoms.TRANSPOSE:
         pattern = f"{args[0]}ᵀ" if head(arguments(term)[0]) else f"({args[0]})ᵀ"
     else:
@@ -57,6 +57,11 @@ def _folded(term: Term) -> Term:
     text = text.replace("({", "(").replace("})", ")") if "^{({" in text else text
     text = re.sub(r"([_^])\{(\w|\(\w+\))\}", r"\1\2", text)
     return var(text if re.fullmatch(r"\w(_\d)?", text) else _APART + text + _APART, term.sort)
+
+
+def _said(subscript: str) -> str:
+    """Without the mark of a norm or an inner product that the author has declared."""
+    return subscript.replace(UNKNOWN, "").replace("_{}", "")
 
 
 def _letter(name: str) -> str:

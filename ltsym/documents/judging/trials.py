@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 from itertools import chain, islice
 from typing import Any
@@ -12,16 +11,17 @@ from typing import Any
 from flint import arb
 
 from ltsym.documents.judging.claims import Claim, core
-from ltsym.documents.judging.models import Model, Range, Undefined, Unmodelled, compare
+from ltsym.documents.judging.models import Model, Range, Undefined, Unmodelled, compare, is_index
 from ltsym.kernel.intervals import precision
 from ltsym.terms.build import MIRRORED, RELATIONS, conjuncts
 from ltsym.terms.clock import tick
-from ltsym.terms.sorts import BINDERS, NUMBER
+from ltsym.terms.sorts import NUMBER
 from ltsym.terms.tree import Term, subterms, variables
 
 MODELS, WORK = 48, 15_000  # for one survey: the most models, and the most operations
 DRAWS = 40  # for each model that is wanted, as hypotheses rule some out
 FINE_BITS = 1_500  # to tell 1 - 2exp(-500) from 1
+_UNDECIDED = ("converges", "finite", "regular")
 ALLOWED = {"eq": {0}, "ne": {-1, 0, 1}, "le": {-1, 0}, "lt": {-1, 0}, "ge": {0, 1}, "gt": {0, 1}}
 
 
@@ -42,7 +42,7 @@ class Trial:
         self.tested: list[Term] = []
         self.untested: list[Term] = []  # they may well hold, but not in a model drawn at random
         self.conflicting: list[Term] = []  # no model of the nearer hypotheses has them
-        self.ranges = _ranges(self.statement, [])
+        self.ranges = _ranges(claim, [])
         self._sort_out(claim.given)
 
     def _sort_out(self, given: tuple[Term, ...]) -> None:
@@ -54,7 +54,7 @@ class Trial:
                 (kept if self._adopt([*kept, fact]) else self.conflicting).append(fact)
 
     def _adopt(self, facts: list[Term]) -> bool:
-        ranges = _ranges(self.statement, facts)
+        ranges = _ranges(self.claim, facts)
         try:
             if not any(_satisfies(_model(seed, ranges), facts) for seed in range(5 * DRAWS)):
                 return False
@@ -153,10 +153,14 @@ class Trial:
         unknowns = [x for x in variables(self.statement) if x in self.claim.lowering.origins]
         return [x for x in unknowns if self.ranges.get(x, Range()).size or any(matters(x, o) for o in some)]
 
-    def witness(self) -> Outcome | None:
-        """A failure at round values, the simplest found."""
-        failures = [o for o in self.outcomes(150, style="round") if self.fails(o) and _is_showable(o)]
-        return min(failures, key=_complexity, default=None)
+    def has_no_model_of(self, claims: list[Term]) -> bool:
+        """Whether the hypotheses seem to rule these out. Those that no finite model decides are left aside."""
+        claims = [c for c in claims if _is_testable(c) and not any(t.op in _UNDECIDED for t in subterms(c))]
+        try:
+            models = (_model(seed, self.ranges) for seed in range(10 * DRAWS))
+            return not any(_satisfies(model, [*self.tested, *claims]) for model in models)
+        except Unmodelled:
+            return False
 
 
 def _model(seed: int, ranges: dict[Term, Range]) -> Model:
@@ -176,28 +180,11 @@ def _is_built_in(fact: Term) -> bool:
     return core(fact).op == "in" and core(fact).args[1].op in ("reals", "var")
 
 
-def _is_showable(outcome: Outcome) -> bool:
-    """Whether the sides differ in their first few digits."""
-    size = abs(outcome.left) + abs(outcome.right)
-    return bool(abs(outcome.left - outcome.right) > size / 10**4 and 1e-200 < size < 1e200)
-
-
-def _complexity(outcome: Outcome) -> float:
-    """Small numbers are simple, but a letter that usually counts something is not shown as a fraction."""
-    total = abs(float((abs(outcome.left) + abs(outcome.right)).log())) / 4
-    for (symbol, _), value in outcome.model.drawn.items():
-        q = Fraction(float(value)).limit_denominator(10**6)
-        total += math.log(1 + abs(q.numerator) * q.denominator) + 3 * (q < 0)
-        total += 20 * (symbol.name in "dkmnKNT" and (q.denominator > 1 or q < 1))
-    return total
-
-
 def _is_testable(fact: Term) -> bool:
     """Not an equation, and not a claim about every real number, unless that number is only an index."""
     parts = list(subterms(fact))
     for x, domain, body in (t.args for t in parts if t.op == "forall"):
-        is_arithmetic = any(x in t.args for t in subterms(body) if t.op not in ("apply", "index", *BINDERS))
-        if domain.op == "reals" and is_arithmetic:
+        if domain.op == "reals" and not is_index(x, body):
             return False
     claim = core(fact).args[1] if core(fact).op == "implies" else core(fact)
     is_membership = (
@@ -206,8 +193,8 @@ def _is_testable(fact: Term) -> bool:
     return not is_membership and not any(part.op == "eq" and part.free for part in conjuncts(claim))
 
 
-def _ranges(statement: Term, facts: list[Term]) -> dict[Term, Range]:
-    ranges: dict[Term, Range] = {}
+def _ranges(step: Claim, facts: list[Term]) -> dict[Term, Range]:
+    ranges = dict.fromkeys(step.sizes, Range(low=1, whole=True))
 
     def narrow(x: Term, **changes: Any) -> None:
         symbol = x.args[0] if x.op == "apply" else x
@@ -216,7 +203,7 @@ def _ranges(statement: Term, facts: list[Term]) -> dict[Term, Range]:
             low, high = max(old.low, changes.pop("low", old.low)), min(old.high, changes.pop("high", old.high))
             ranges[symbol] = replace(old, low=low, high=high, **changes)
 
-    parts = [t for term in (statement, *facts) for t in subterms(term)]
+    parts = [t for term in (step.statement, *facts) for t in subterms(term)]
     samples = {t.args[0] for t in parts if t.op in ("E", "Pr") and t.args[1].op == "iid"}
     size = 2 if len(samples) > 1 else 3 if samples else 4 if any(t.op == "apply" for t in parts) else 60
     for t in parts:

@@ -4,22 +4,26 @@ from dataclasses import replace
 
 from ltsym.documents.findings import Finding
 from ltsym.documents.judging.claims import Chain
+from ltsym.documents.judging.counterexamples import counterexample
 from ltsym.documents.judging.evidence import Evidence
-from ltsym.documents.judging.models import Undefined, Unmodelled
-from ltsym.documents.judging.proving import as_comment, as_written, is_vacuous, prove
+from ltsym.documents.judging.models import Undefined, Unmodelled, key_of
+from ltsym.documents.judging.proving import as_comment, as_written, conventions_used, prove, ruled_out
 from ltsym.documents.judging.rules import rule_on
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.judging.trials import Trial
-from ltsym.documents.judging.witnesses import counterexample
+from ltsym.documents.judging.unreal import NotReal
+from ltsym.documents.judging.witnesses import hypotheses_of, witness
 from ltsym.documents.reading.passages import Task
+from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Matter
 from ltsym.kernel.intervals import precision
 from ltsym.syntax.latex_in import vocabulary as tex
-from ltsym.syntax.latex_in.readings import CALL, INDEX, MAX_READINGS, Reading
+from ltsym.syntax.latex_in.readings import CALL, INDEX, MAX_READINGS, POWER, Reading
 from ltsym.terms.build import conjuncts
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError
 from ltsym.terms.tree import Term
 
+_FLAGS = ("false-equality", "false-inequality", "suspect")
 BITS = 128
 EFFORTS = 5  # a step may take this many time limits in all: it has several readings, and edits to try
 
@@ -39,6 +43,8 @@ def judge(task: Task, timeout: float, ignored: frozenset[int] = frozenset()) -> 
                 with time_limit(EFFORTS * timeout), precision(BITS):
                     chain = chain or Chain(task)
                     findings.append(_verdict(chain, step, timeout))
+            except NotReal as error:
+                findings.append(Finding("needs-context", str(error)))
             except InputError as error:
                 findings.append(Finding("unreadable", str(error)))
             except (OutOfTime, RecursionError):
@@ -49,7 +55,22 @@ def judge(task: Task, timeout: float, ignored: frozenset[int] = frozenset()) -> 
 
 
 def _verdict(chain: Chain, step: int, timeout: float) -> Finding:
+    """What an author declares may have been misread or may have ended, so it never makes a slip of a usual truth."""
+    finding = _verdict_as_read(chain, step, timeout)
+    if finding.code in _FLAGS and chain.conventions != USUAL_CONVENTIONS:
+        usual = Chain(chain.task, USUAL_CONVENTIONS)
+        is_same = (usual.sides, usual.setting, usual.unreal) == (chain.sides, chain.setting, chain.unreal)
+        if not is_same and _verdict_as_read(usual, step, timeout).code not in _FLAGS:
+            return Finding(
+                "needs-context", "it fails only under what the text declares of its notation", finding.reading
+            )
+    return finding
+
+
+def _verdict_as_read(chain: Chain, step: int, timeout: float) -> Finding:
     readings = chain.readings(step)
+    if chain.conventions.meaning(Matter.RELATION, "<") and chain.task.relations[step] != "=":
+        return Finding("needs-context", "the text gives its inequalities another meaning")
     trials: dict[Reading[Term], Trial] = {}
     # What is proved of an index holds of a power too, and needs fewer hypotheses.
     for reading in sorted(readings[:MAX_READINGS], key=lambda reading: reading.departures != {INDEX}):
@@ -77,10 +98,19 @@ def _try_to_prove(chain: Chain, step: int, reading: Reading[Term], timeout: floa
         trial = Trial(full)
         is_plausible = trial.is_plausible()
     share = 1 if is_plausible else 0.5 if is_plausible is None or trial.untested else 0
-    # f(x + y) = f(x) + f(y) is not proved by taking f for a number.
-    if share and CALL not in reading.departures and (used := prove(trial, share * timeout)) is not None:
+    if share and _may_prove(chain, step, reading) and (used := prove(trial, share * timeout)) is not None:
+        if objection := ruled_out(full, timeout):
+            return trial, replace(objection, reading=shown(reading.value))
         return trial, Finding("proved", "", shown(reading.value), used)
     return trial, None
+
+
+def _may_prove(chain: Chain, step: int, reading: Reading[Term]) -> bool:
+    """Neither f(x + y) = f(x) + f(y) by taking f for a number, nor E[X²] ≤ E[X]² by taking the square inside."""
+    if reading.departures & {CALL, POWER}:
+        return False
+    left, right = reading.value.args
+    return left is not right or not any(POWER in other.departures for other in chain.readings(step))
 
 
 def _try_the_arrow(chain: Chain, written: Term, timeout: float) -> Finding | None:
@@ -93,7 +123,7 @@ def _try_the_arrow(chain: Chain, written: Term, timeout: float) -> Finding | Non
     for premise, conclusion in implications:
         trial = Trial(chain.claim(0, conclusion, premise=premise))
         is_hopeless = trial.conflicting or trial.is_plausible() is False and not trial.untested
-        if is_hopeless or (used := prove(trial, timeout)) is None:
+        if is_hopeless or (used := prove(trial, timeout)) is None or ruled_out(trial.claim, timeout):
             return None
         hypotheses += [text for text in used if text not in map(shown, conjuncts(premise))]
     if not implications:
@@ -107,9 +137,16 @@ def _failing(evidence: Evidence, *other_readings: Evidence) -> Finding:
     ruling, conditional = rule_on(evidence, list(other_readings)), _conditional(evidence)
     if ruling.code not in ("refuted", "suspect"):
         return conditional or Finding(ruling.code, ruling.reason)
-    if not (witness := evidence.trial.witness()):
+    trial, is_equality = evidence.trial, evidence.statement.op == "eq"
+    hypotheses = hypotheses_of(trial)
+    if not (failure := witness(trial)):
+        if unmet := [shown(fact) for c, fact in hypotheses if c in trial.untested]:
+            return Finding(
+                "suspect",
+                f"it seems to fail, but no model was found in which {' and '.join(unmet)}",
+                fix=evidence.fix(),
+            )
         return conditional or Finding("needs-context", "it seems to fail, but at no round values")
-    is_equality = evidence.statement.op == "eq"
     message = "the two sides differ" if is_equality else "the inequality fails"
     message += f", but {ruling.reason}" * bool(ruling.reason) + (f"; {conditional.message}" if conditional else "")
     return replace(
@@ -118,10 +155,11 @@ def _failing(evidence: Evidence, *other_readings: Evidence) -> Finding:
         message=message,
         hypotheses=(
             *map(shown, evidence.claim.definitions),
-            *[shown(f) for f in evidence.claim.facts if not is_vacuous(f)],
+            *[shown(fact) for _, fact in hypotheses],
+            *conventions_used(evidence.claim),
         ),
-        counterexample=counterexample(evidence.trial, witness),
-        values=tuple(f"{float(side):.6g}" for side in (witness.left, witness.right)),
+        counterexample=counterexample(trial, failure.model),
+        values=tuple(f"{key_of(side):.6g}" for side in (failure.left, failure.right)),
         fix=evidence.fix(),
     )
 

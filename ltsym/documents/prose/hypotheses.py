@@ -1,27 +1,28 @@
 """Sentences to a `Setting`. A relation is taken only where the words before it say that it holds; the rest is doubt."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.doubts import note_doubts
+from ltsym.documents.prose.in_force import NEAR, passages
 from ltsym.documents.prose.islands import EACH_INDEX, Island, is_range, is_symbol
+from ltsym.documents.prose.notation import declared
 from ltsym.documents.prose.sentence import MARK, Place, Sentence, read_sentence
 from ltsym.documents.prose.setting import SIGNS, Definition, Doubt, Family, Reach, Setting
 from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD
 from ltsym.documents.reading.passages import Task
+from ltsym.elaborate.conventions import COMPLEX, INDEX_LETTERS, MATRIX, RANDOM, RANDOM_LETTERS, Conventions, Matter
 from ltsym.kernel.calculus import derivative
 from ltsym.kernel.goals import Rejected
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import AVERAGES, arguments, atom, head, kind, stems
-from ltsym.terms.build import REALS, all_of, forall, ge, gt, implies, integer, le, lt, member
+from ltsym.terms.build import REALS, ZERO, all_of, forall, ge, gt, implies, integer, le, lt, member
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.tree import Term, subterms, var
 
-NEAR = 6  # sentences before a display within which words that name no symbol still raise a doubt
 FRESH = 4  # sentences for which a value given to a symbol is surely still meant
 
 
@@ -50,32 +51,23 @@ _MINIMISER = re.compile(
     rf"(?P<point>{MARK}) (?P<way>min|max)imi[sz]es? (?P<function>{MARK})(?: over {MARK})?(?=[,.]| and)"
 )
 _CONSTANT = re.compile(rf"(?:(?<!lipschitz )constants?|some) {MARK}|{MARK}[a-z ]* constants?")
+_VANISHING = re.compile(
+    rf"{_LIST}(?: (?:be|is|are|equals?)(?: equal to)?(?: both)? (?:zero|0)| vanish(?:es)?)(?=[,.;]|$| and| then)"
+)
+_RANDOM = r"(?<!non-)(?<!non)(?<!not )random"
 _CUE = re.compile(r"\b(?:let|define|set|put|write|suppose|assume|where|choos\w+)(?: that)?:? $")
 _QUANTIFIER = re.compile(rf",? (?:for|and)(?: (?:all|every|each|any))?(?: real)? (?P<range>{MARK})")
 
 
-def passages(task: Task) -> Iterator[tuple[str, Place, int]]:
-    """Each sentence, with where it stands and how far back."""
-    far = len(task.before) + 1
-    yield from ((text, Place.DISTANT, far) for text in task.distant if text not in task.before)
-    yield from ((text, Place.STATEMENT, 0) for text in task.statement)
-    for age, text in zip(range(len(task.before), 0, -1), task.before, strict=True):
-        yield text, Place.NEAR if age <= NEAR else Place.EARLIER, age
-    yield task.lead, Place.OWN, 0
-    yield from ((text, Place.OWN, 0) for text in task.remarks)
-    yield task.trail, Place.TRAIL, 0
-    yield from ((text, Place.AFTER, 0) for text in task.after)
-    yield from ((f"let {OPEN}{latex}{CLOSE}", Place.OWN, 0) for latex in task.given)
-
-
-def read_setting(task: Task, numbers: frozenset[str], free: set[str]) -> Setting:
+def read_setting(task: Task, numbers: frozenset[str], free: set[str], conventions: Conventions) -> Setting:
     """`numbers` are known to be numbers, and `free` are the chain's own symbols."""
     setting = Setting()
     for text, place, age in passages(task):
-        if text:
-            _Reading(
-                read_sentence(text, place, age, numbers), setting, free, numbers - setting.random - {"X", "Y", "Z"}
-            ).run()
+        if text and (place is not Place.DISTANT or words.KINDS.search(text)):
+            sentence = read_sentence(text, place, age, numbers, conventions)
+            _Reading(sentence, setting, free, numbers - setting.random - RANDOM_LETTERS).run()
+    setting.random |= conventions.subjects(Matter.RANDOMNESS, RANDOM)
+    setting.matrices |= conventions.subjects(Matter.VALUES, MATRIX)
     last_words = _plain_words(re.split(f"{OPEN}{words.DISPLAYED}[^{CLOSE}]*{CLOSE}", task.lead)[-1])
     own = " ".join([_plain_words(task.lead), *map(_plain_words, task.remarks), _plain_words(task.trail)])
     around = " ".join(map(_plain_words, [*task.statement, *task.before[-NEAR:], *task.after]))
@@ -109,7 +101,8 @@ class _Reading:
         for found in re.finditer(MARK, sentence.words):
             if int(found[0][1:]) not in sentence.read:
                 self._relation(found)
-        for patterns, take in ((_RANGES, self._range), (_INDEPENDENT, self._family), ([_MINIMISER], self._minimiser)):
+        takers = [(_RANGES, self._range), (_INDEPENDENT, self._family), ([_MINIMISER], self._minimiser)]
+        for patterns, take in [*takers, ([_VANISHING], self._vanishing)]:
             for found in (found for pattern in patterns for found in pattern.finditer(sentence.words)):
                 is_quantifier = any(start <= found.end() - 1 < end for start, end in sentence.understood)
                 if not is_quantifier and sentence.stance(found.end() - 1) != "withheld" and take(found):
@@ -128,12 +121,15 @@ class _Reading:
         sentence, setting = self.sentence, self.setting
         named = {kind(x) for part in sentence.islands for x in part.subjects if not any(map(is_range, part.claims))}
         if words.NOT_NUMBERS.search(sentence.words):
-            setting.matrices |= {name for name in named if "complex" in sentence.words or _may_be_matrix(name)}
+            # Where it is not plain which of them are complex, any may be.
+            is_placed = any(each.override.meaning == COMPLEX for each in declared(sentence.text))
+            is_complex = not is_placed and re.search(r"(?<!more )(?<!less )(?<!too )\bcomplex\b", sentence.words)
+            setting.matrices |= {name for name in named if is_complex or _may_be_matrix(name)}
         if words.GENERIC.search(sentence.words):
             setting.generic |= {kind(x) for part in sentence.islands for x in part.subjects if kind(x)[0] in "cCKkL"}
         if words.CHANGING.search(sentence.words):
             setting.generic |= named
-        for found in re.finditer(rf"{_LIST}{_IS} [^§,;]*random|random [a-z ]*?(?P<after>{MARK})", sentence.words):
+        for found in re.finditer(rf"{_LIST}{_IS} [^§,;]*{_RANDOM}|{_RANDOM} [a-z ]*?{MARK}", sentence.words):
             setting.random |= {kind(x) for part in sentence.listed(found[0]) for x in part.subjects}
         if re.search(r"\bvectors?\b", sentence.words):
             setting.vectors |= {name for name in named if name[0] in "abguvwxyz" or name.startswith(("theta", "bf"))}
@@ -169,7 +165,7 @@ class _Reading:
             self.setting.facts += [self._generalised(claim) for claim in part.claims]
         elif definitions:
             for definition in definitions:
-                self._define(definition)
+                self._define(self._for_every(definition, found.end()))
         elif part.claims and stance == "assumed":
             self._general_fact(part, found.end())
         else:
@@ -181,6 +177,14 @@ class _Reading:
         found = _QUANTIFIER.match(self.sentence.words, end)
         inner = {arg for claim in part.claims for t in subterms(claim) if "(" in head(t) for arg in arguments(t)}
         return bool(found and " for " in found[0] and inner.intersection(self.sentence.at(found["range"]).subjects))
+
+    def _for_every(self, definition: Definition, end: int) -> Definition:
+        """In "a_i = 0 for all i" the value does not show that i is a parameter."""
+        found = _QUANTIFIER.match(self.sentence.words, end)
+        limits = self.sentence.at(found["range"]) if found and re.search("all|every|each|any", found[0]) else None
+        if not limits or limits.signs or definition.parameters or kind(definition.pattern) in stems(definition.value):
+            return definition
+        return replace(definition, parameters=tuple(x for x in arguments(definition.pattern) if x in limits.subjects))
 
     def _sample(self, part: Island) -> None:
         """S = (Z_1, ..., Z_n), in a sentence that says that these are i.i.d. A second sample must be independent."""
@@ -223,7 +227,7 @@ class _Reading:
         indexed = [t for t in subterms(claim) if "_{" in head(t) and is_symbol(t)]
         indices = [x for t in indexed for x in arguments(t)[: head(t).partition("}")[0].count("#")] if x.op == "var"]
         for x in dict.fromkeys(indices):
-            if x is EACH_INDEX or x.name in "ijkt" and x.name not in self.free and x in claim.free:
+            if x is EACH_INDEX or x.name in INDEX_LETTERS and x.name not in self.free and x in claim.free:
                 claim = forall(x, REALS, claim)
         return claim
 
@@ -255,6 +259,12 @@ class _Reading:
             claims += [{"pos": gt, "non": ge, "neg": lt}[sign[:3]](x, 0)] if sign else []
             self.setting.facts += map(self._generalised, claims)
         return bool(xs)
+
+    def _vanishing(self, found: re.Match[str]) -> bool:
+        parts = [part for part in self.sentence.listed(found["list"]) if not part.signs]
+        for x in (x for part in parts for x in part.subjects):
+            self._define(Definition(x, ZERO, is_sure=False))
+        return False  # its words still raise their doubts
 
     def _family(self, found: re.Match[str]) -> bool:
         sentence, parts = self.sentence, self.sentence.listed(found["list"])

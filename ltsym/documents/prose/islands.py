@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ltsym.documents.prose.wording import DISPLAYED, letters_in
+from ltsym.documents.prose.wording import DISPLAYED, letters_in, respelt
+from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Conventions
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import AVERAGES, INNER, NORM, arguments, head, kind, letter
 from ltsym.syntax.latex_in.grammar import Reader
@@ -56,31 +57,28 @@ def is_range(claim: Term) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def island(marked: str, numbers: frozenset[str]) -> Island:
+def island(marked: str, numbers: frozenset[str], conventions: Conventions = USUAL_CONVENTIONS) -> Island:
     latex = marked.removeprefix(DISPLAYED)
     found: dict = {"is_displayed": latex != marked}
     try:
-        pieces = tuple(piece for piece in pieces_of(latex) if piece.text not in ("\\quad", "&"))
+        pieces = tuple(piece for piece in pieces_of(respelt(latex, conventions)) if piece.text not in ("\\quad", "&"))
         while pieces and pieces[-1].text in ".,;":
             pieces = pieces[:-1]
         found["signs"] = tuple(piece.text for piece in pieces if piece.text in tex.RELATIONS)
-        _read(pieces, Reader(numbers=numbers), found)
+        _read(pieces, Reader(numbers=numbers), conventions, found)
     except InputError:
         pass
     return Island(latex, frozenset(letters_in(latex)), **found)
 
 
-def _read(pieces: Pieces, reader: Reader, found: dict) -> None:
+def _read(pieces: Pieces, reader: Reader, conventions: Conventions, found: dict) -> None:
     """Fill in `found` as far as the pieces can be read."""
     left, *rest = split(pieces, tex.RELATIONS)
     if family := _family(left):
         found["count"] = reader.expression(family[1])
         pieces, left = (*family[0], *pieces[len(left) :]), family[0]
-    if spell(left) in ("e", "\\pi"):  # the prose speaks of it, so it may be no constant
-        found["subjects"] = (var(letter(left[0])),)
-        return
     if all(part and letter(part[0]) for part in split(left, ",")):
-        listed = [reader.expression(part) for part in split(left, ",")]
+        listed = [conventions.applied(reader.expression(part)) for part in split(left, ",")]
         found["subjects"] = tuple(listed) if all(map(is_symbol, listed)) else ()
     subjects, right = found.get("subjects", ()), spell(rest[0]) if len(rest) == 1 else ""
     match found["signs"]:
@@ -98,6 +96,7 @@ def _read(pieces: Pieces, reader: Reader, found: dict) -> None:
             found["claims"] = (member(subjects[0], span),)
         case _:
             claim = reader.statement([Piece("=") if piece.text == tex.DEFINES else piece for piece in pieces])
+            claim = conventions.applied(claim)
             found["is_ambiguous"] = any(doubt == REACH for doubt, _ in reader.choices.met)
             found["claims"] = (
                 (claim,) if claim.op == "in" and claim.args[1].op != "interval" else tuple(conjuncts(claim))

@@ -6,6 +6,7 @@ from enum import Enum
 
 from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.islands import Island, island
+from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Conventions
 
 MARK = r"§\d+"  # in a sentence's words, a piece of mathematics by its number
 
@@ -75,11 +76,13 @@ class Sentence:
         return is_its_value or bool(re.search(r"\b(?:let|fix|for (?:any|all|every|each))\b", since))
 
 
-def read_sentence(text: str, place: Place, age: int, numbers: frozenset[str]) -> Sentence:
+def read_sentence(
+    text: str, place: Place, age: int, numbers: frozenset[str], conventions: Conventions = USUAL_CONVENTIONS
+) -> Sentence:
     islands: list[Island] = []
 
     def mark(found: re.Match[str]) -> str:
-        islands.append(island(found[1], numbers))
+        islands.append(island(found[1], numbers, conventions))
         return f" §{len(islands) - 1} "
 
     marked = " ".join(words.ISLAND.sub(mark, text.replace("§", "")).lower().replace("’", "'").split())

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD
+from ltsym.elaborate.conventions import UNKNOWN, Conventions, Matter
 from ltsym.syntax.latex_in.atoms import letter
 from ltsym.syntax.latex_in.pieces import pieces_of, walk
 from ltsym.syntax.latex_in.tokens import Unreadable
@@ -60,7 +61,7 @@ REQUIRED = _any_of(
 APPROXIMATE = _any_of(
     "approximat* rough* heuristic* asymptotic* up_to_(?:a_)?(?:const|log|lower|first|second)* ignor* neglect* "
     "to_(?:first|second|leading)_order (?:lower|higher)[_-]order (?:replac|renam|redefin|reparam)* "
-    "modulo mod characteristic informal*"
+    "modulo mod characteristic informal* in_(?:distribution|law)"
 )
 COUNTERFACTUAL = _any_of("would were")
 # The first is said only of the letters that usually name constants; the second frees whichever letter it names.
@@ -108,8 +109,8 @@ OTHER_SCRIPT = re.compile(r"[^\x00-\u03ff\W]")
 BOUND_TO_COME = re.compile(
     r"(?:at (?:most|least)|no (?:small|larg|bigg|great)er than|(?:less|more) than|(?:above|below) by):? ?$"
 )
-# What is said in these words holds long after its paragraph.
-NATURES = re.compile(
+# These say what kind of thing a symbol is, which holds long after their paragraph.
+KINDS = re.compile(
     "|".join(p.pattern for p in (NOT_NUMBERS, GENERIC, CHANGING, _any_of(f"{_SPECIAL} throughout henceforth always")))
     + r"|\\pm|\\\{ ?(?:0|-1) ?, ?\+?1|\\times|\\succ",
     re.IGNORECASE,
@@ -134,8 +135,17 @@ def letters_in(latex: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(letter(piece) for piece in pieces if letter(piece) and id(piece) not in inner))
 
 
-def symbols_in(prose: str) -> list[str]:
-    return list(dict.fromkeys(name for latex in ISLAND.findall(prose) for name in letters_in(latex)))
+def with_ln_apart(latex: str) -> str:
+    """ln as the logarithm to base e, for where a bare log has another base."""
+    return re.sub(r"\\ln(?![A-Za-z])|\\(?:mathrm|operatorname|text)\{ln\}|\bln(?=\()", r"\\log_{e}", latex)
+
+
+def respelt(latex: str, conventions: Conventions) -> str:
+    """With the logarithms that have names of their own given their bases."""
+    if base := conventions.meaning(Matter.LOG, "lg"):
+        base = "\\mathrm{base}" if base == UNKNOWN else base
+        latex = re.sub(r"\\lg(?![A-Za-z])", lambda _: f"\\log_{{{base}}}", latex)
+    return with_ln_apart(latex) if conventions.meaning(Matter.LOG, "log") else latex
 
 
 def plain_letter(name: str) -> str:

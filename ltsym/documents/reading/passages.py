@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from ltsym.documents.prose.wording import DISPLAYED, MAX_SENTENCE, NATURES, sentences, symbols_in
+from ltsym.documents.prose.lasting import NATURES, symbols_in
+from ltsym.documents.prose.wording import DISPLAYED, MAX_SENTENCE, sentences
 from ltsym.documents.reading.chains import Chain, Display, read_display
 from ltsym.documents.reading.directives import Directives
 from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD, Block, directive

@@ -11,7 +11,7 @@ from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import INNER, NORM, TRANSPOSE, as_set, atom, letter, pattern, unexplained
 from ltsym.syntax.latex_in.numerals import doubt_about
 from ltsym.syntax.latex_in.pieces import BLOCK, DOUBTFUL, TEXT, Piece, Pieces, spell, split, walk
-from ltsym.syntax.latex_in.readings import BODY, REACH, Choices
+from ltsym.syntax.latex_in.readings import BODY, POWER, REACH, Choices
 from ltsym.syntax.latex_in.tokens import Unreadable
 from ltsym.terms.build import INFINITY, INTEGERS, REALS, add, all_of, any_of, le, lt, member, mul
 from ltsym.terms.clock import tick
@@ -342,12 +342,12 @@ class Cursor:
         return not self.reader.alone and bracket.text == "(" and is_point
 
     def _function(self, name: str) -> Term:
-        start = self.at - 1
+        start, name = self.at - 1, "log" if name == "ln" else name
         base, power = self.script("_"), self.script("^")
         base = base or self.script("_")
         if self.next.text in ("(", "[", "\\{") and self.next.closing:
             inside = self.reader.expression(self.pop().inside)
-            if self.next.text == "^" and self.unusual(BODY, start):
+            if self.next.text == "^" and self.unusual(POWER, start):
                 inside = inside ** self.reader.expression(self.script("^"))
         else:
             inside = self._bare_argument(start)

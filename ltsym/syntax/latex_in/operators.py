@@ -17,7 +17,7 @@ from ltsym.syntax.latex_in.atoms import (
     unexplained,
 )
 from ltsym.syntax.latex_in.pieces import Piece, Pieces, spell, split
-from ltsym.syntax.latex_in.readings import BODY
+from ltsym.syntax.latex_in.readings import BODY, POWER
 from ltsym.syntax.latex_in.tokens import Unreadable
 from ltsym.terms.build import INFINITY, ONE, REALS, add, mul
 from ltsym.terms.errors import SortError
@@ -229,7 +229,8 @@ def _average(cursor: Cursor, symbol: str) -> Term:
             name, letters = f"{name}[{text}]", letters + more
         body = reader.event(inside) if symbol == PROBABILITY else reader.expression(inside)
         is_raised = symbol == EXPECTATION and not conditions and cursor.next.text == "^"
-        if is_raised and (bracket.text == "(") != cursor.unusual(BODY, start):
+        needs_brackets = bracket.text == "(" and body.op not in ("var", "apply")  # E(X - m)^2, but E(X)^2
+        if is_raised and needs_brackets != cursor.unusual(POWER, start):
             body = body ** reader.expression(cursor.script("^"))
         if symbol == EXPECTATION and bracket.text == "(" and cursor.at_factor() and not is_average(cursor):
             body = mul([body, *_bare_factors(cursor)]) if cursor.unusual(BODY, start) else body

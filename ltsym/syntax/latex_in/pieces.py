@@ -215,7 +215,7 @@ def _words(command: str, tokens: list[Token], token: Token, depth: int) -> list[
     if command == "\\mathrm":
         source = re.sub(r"\\(?:text[a-z]*|rm)\b|[{} ]|\\ ", "", source)
     if command in (TEXT, "\\mathrm") and re.fullmatch(r"[A-Za-z]+(-[A-Za-z]+)*", source):
-        if "\\" + source in tex.OPERATORS | {"\\ln"}:
+        if "\\" + source in tex.OPERATORS:
             return [Piece(tex.SYNONYMS.get("\\" + source, "\\" + source), token=token)]
         if len(source) == 1:
             return [Piece(source, token=token)]

@@ -12,7 +12,8 @@ MAX_READINGS = 24
 
 # What is in doubt. A formula typed alone is refused for a doubt about REACH, and has its usual reading otherwise.
 REACH = "reach"  # of a logarithm or a slash: \log p/n, 1/2n
-BODY = "body"  # of a big operator, or of a function before a power: \sum_i a_i + b_i, \log(x)^2
+BODY = "body"  # of a big operator: \sum_i a_i + b_i
+POWER = "power"  # after a bracket, of the argument or of the value: \log(x)^2, E(X - m)^2
 CALL = "call"  # f(x+y) may be a product
 INDEX = "index"  # x^t may be no power
 

@@ -27,7 +27,7 @@ SYNONYMS = {
     **_spellings(frac=r"\dfrac \tfrac \cfrac \nicefrac \sfrac", binom=r"\dbinom \tbinom", sqrt="√", infty="∞"),
     **_spellings(cdot=r"\times \cdotp \centerdot · × ⋅", sum="∑", prod="∏", int="∫", ell="ℓ", epsilon="ϵ", mu="µ"),
     **_spellings(dots=r"\ldots \cdots \dotsc \dotsb \dotsm \dotso \vdots \ddots … ⋯", forall="∀", exists="∃"),
-    **_spellings(hat=r"\widehat", tilde=r"\widetilde", bar=r"\overline \widebar", top=r"\intercal", log=r"\ln"),
+    **_spellings(hat=r"\widehat", tilde=r"\widetilde", bar=r"\overline \widebar", top=r"\intercal"),
     **_spellings(mathbf=r"\bm \boldsymbol \pmb \mathbfit \textbf \bold", mathbb=r"\mathbbm \mathds \Bbb \mathbbmss"),
     **_spellings(mathrm=r"\operatorname \mathsf \mathtt \mathit \mathup", wedge=r"\land", vee=r"\lor", neg=r"\lnot"),
     **_spellings(text=r"\textrm \textup \textnormal \textit \textsf \texttt \textsc \textsl \mbox \hbox \emph"),
@@ -118,7 +118,7 @@ OTHER_RELATIONS = commands(
 RELATIONS = frozenset([*COMPARISONS, DEFINES, *OTHER_RELATIONS])
 CONNECTIVES = commands("implies impliedby iff therefore because")
 
-FUNCTIONS = commands("log exp cosh sinh tanh sin cos tan arctan arcsin arccos lg det dim")
+FUNCTIONS = commands("log ln exp cosh sinh tanh sin cos tan arctan arcsin arccos lg det dim")
 KNOWN_FUNCTIONS = frozenset(["log", "exp", "cosh", "sinh", "tanh"])
 BIG_OPERATORS = commands("sum prod int sup inf max min bigcup bigcap")
 OPERATORS = FUNCTIONS | BIG_OPERATORS | commands("Pr lim limsup liminf arg argmin argmax")

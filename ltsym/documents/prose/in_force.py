@@ -1,0 +1,79 @@
+"""The conventions that are in force at a display."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ltsym.documents.prose import wording as words
+from ltsym.documents.prose.islands import is_range, is_symbol
+from ltsym.documents.prose.lasting import OF_LETTERS
+from ltsym.documents.prose.notation import Declaration, Extent, declared
+from ltsym.documents.prose.sentence import MARK, Place, read_sentence
+from ltsym.documents.reading.outline import CLOSE, OPEN
+from ltsym.documents.reading.passages import Task
+from ltsym.elaborate.conventions import OF_CAPITALS, UNKNOWN, USUAL, Conventions, Matter, Override
+from ltsym.syntax.latex_in.atoms import head
+
+NEAR = 6  # sentences before a display within which words that name no symbol still raise a doubt
+
+
+def passages(task: Task) -> Iterator[tuple[str, Place, int]]:
+    """Each sentence, with where it stands and how far back."""
+    far = len(task.before) + 1
+    yield from ((text, Place.DISTANT, far) for text in task.distant if text not in task.before)
+    yield from ((text, Place.STATEMENT, 0) for text in task.statement)
+    for age, text in zip(range(len(task.before), 0, -1), task.before, strict=True):
+        yield text, Place.NEAR if age <= NEAR else Place.EARLIER, age
+    yield task.lead, Place.OWN, 0
+    yield from ((text, Place.OWN, 0) for text in task.remarks)
+    yield task.trail, Place.TRAIL, 0
+    yield from ((text, Place.AFTER, 0) for text in task.after)
+    yield from ((f"let {OPEN}{latex}{CLOSE}", Place.OWN, 0) for latex in task.given)
+
+
+def conventions_at(task: Task) -> Conventions:
+    """The nearest word on each matter. Where it is not sure that it reaches the display, the meaning is unknown."""
+    found = [(text, place, age) for text, place, age in passages(task) if text]
+    conventions = _from_afar([each for text, place, _ in found if place is Place.DISTANT for each in declared(text)])
+    for text, place, age in found:
+        if place is Place.DISTANT:
+            continue
+        if any(override.matter is Matter.VALUES for override in conventions.overrides):
+            for name in _given_a_range(text, place, age):
+                conventions = conventions.overridden(Override(Matter.VALUES, name, USUAL))
+        looks_ahead = place is Place.AFTER and not words.BACKWARD.search(text)
+        for each in declared(text):
+            new = each.override
+            if each.extent is Extent.PASSING and place is Place.EARLIER and new.matter not in OF_LETTERS:
+                continue
+            if looks_ahead and new.meaning != conventions.meaning(new.matter, new.subject):
+                if new.matter in OF_LETTERS:
+                    continue
+                new = replace(new, meaning=UNKNOWN)
+            conventions = conventions.overridden(new)
+    return conventions
+
+
+def _from_afar(declarations: list[Declaration]) -> Conventions:
+    """These come in no order. One that is not a standing convention may have ended with its section or its example."""
+    conventions = Conventions()
+    for each in declarations:
+        new = each.override
+        if each.extent is Extent.PASSING or new.meaning == USUAL:
+            continue
+        if new.matter not in OF_LETTERS:
+            rivals = [d for d in declarations if (d.override.matter, d.override.subject) == (new.matter, new.subject)]
+            is_sure = all(d.override == new for d in rivals) and any(d.extent is Extent.STANDING for d in rivals)
+            new = new if is_sure or new.meaning == OF_CAPITALS and len(rivals) == 1 else replace(new, meaning=UNKNOWN)
+        conventions = conventions.overridden(new)
+    return conventions
+
+
+def _given_a_range(text: str, place: Place, age: int) -> Iterator[str]:
+    """The letters that a sentence brings in anew as real numbers."""
+    sentence = read_sentence(text, place, age, frozenset())
+    for mark in re.finditer(MARK, sentence.words):
+        for claim in sentence.at(mark[0]).claims if sentence.stance(mark.start()) == "assumed" else ():
+            is_numeric = claim.op != "ne" and (claim.op != "in" or not head(claim.args[1]))
+            if is_range(claim) and is_numeric and sum(bool(side.free) for side in claim.args) == 1:
+                yield from (head(side) for side in claim.args if is_symbol(side))
