@@ -22,7 +22,7 @@ PARAMETER_LETTERS = frozenset(["theta", "mu", "nu", "pi", "lambda", "p", "q"])  
 class Matter(Enum):
     """Something that an author may declare, with what is assumed otherwise."""
 
-    LOG = "log is the natural logarithm"  # the subject is "log" or "lg", and the meaning its base
+    LOG = "log is the natural logarithm"  # the subject is "log", "lg" or "exp", and the meaning its base
     NORM = "a norm with no subscript is Euclidean"  # the subject is a subscript, and the meaning another
     INNER = "⟨·, ·⟩ is the dot product"
     BARS = "|·| is the absolute value"
@@ -80,6 +80,8 @@ class Conventions:
         term = rebuilt(term, self.applied)
         if base and term.op == "log":
             return node("logb", *term.args, int(base)) if base.isdigit() else atom("log(#)", term.args)
+        if term.op == "exp" and self.meaning(Matter.LOG, "exp"):
+            return atom("exp(#)", term.args)
         if term.op == "pow" and self._is_indexed(symbol := term.args[0]):
             return atom(f"{head(symbol)}^{{(#)}}", [*arguments(symbol), term.args[1]])
         if term.op == "abs" and (bars := self.meaning(Matter.BARS)):

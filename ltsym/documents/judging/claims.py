@@ -17,7 +17,7 @@ from ltsym.documents.prose.sentence import Place
 from ltsym.documents.prose.setting import Definition
 from ltsym.documents.prose.wording import ISLAND, KINDS, letters_in, respelt
 from ltsym.documents.reading.passages import Task
-from ltsym.elaborate.conventions import Conventions
+from ltsym.elaborate.conventions import RANDOM_LETTERS, Conventions
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import AVERAGES, INNER, NORM, TRANSPOSE, arguments, head, kind, stems
 from ltsym.syntax.latex_in.grammar import Reader
@@ -65,9 +65,11 @@ class Chain:
         }
         self.parts = [t for side in self.sides if side for t in subterms(side)]
         others = {kind(t) for t in self.parts if _is_indexed(t)} | self.setting.vectors | self.setting.random
-        self.scalars = frozenset(ranged - others - {"X", "Y", "Z"})
+        self.scalars = frozenset(ranged - others - RANDOM_LETTERS)
         values = [t for definition in self.setting.definitions for t in subterms(definition.value)]
-        self.unreal = Unreal.of(self.conventions, [*self.parts, *values], self.scalars)
+        self.unreal = Unreal.of(self.conventions, [*self.parts, *values], self.scalars).through(
+            self.setting.definitions
+        )
 
     def _read(self, latex: str, reader: Reader) -> Term:
         return self.conventions.applied(reader.expression(pieces_of(respelt(latex, self.conventions))))

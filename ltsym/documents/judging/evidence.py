@@ -18,6 +18,7 @@ from ltsym.documents.judging.lowering import COORDINATE
 from ltsym.documents.judging.models import ANYTHING, Model, Undefined, Unmodelled, compare
 from ltsym.documents.judging.proving import prove
 from ltsym.documents.judging.trials import ALLOWED, Trial
+from ltsym.documents.judging.unreal import NotReal
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.setting import Reach
 from ltsym.documents.prose.wording import plain_letter
@@ -233,7 +234,7 @@ class Evidence:
                 mended = self.trial.with_statement(statement, edit.result)
                 if mended.is_plausible(positive=True):
                     yield edit, mended
-            except (Undefined, Unmodelled, InputError):
+            except (Undefined, Unmodelled, InputError, NotReal):
                 continue
 
     @cached_property

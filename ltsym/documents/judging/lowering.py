@@ -27,7 +27,7 @@ from ltsym.syntax.latex_in.atoms import (
     head,
     kind,
     letter,
-    stem,
+    outside_averages,
     stems,
 )
 from ltsym.syntax.latex_in.pieces import pieces_of
@@ -184,7 +184,7 @@ class Lowering:
 
     def fact(self, claim: Term) -> Term:
         """What is said of a random symbol holds almost surely."""
-        outside = _outside_averages(claim)
+        outside = outside_averages(claim)
         sources = sorted({source for name in outside for source in self.sources.get(name, ())})
         draws = {source: self._draw(source) for source in sources}
         lowered = self.number(claim, {source: x for source, (x, _) in draws.items()})
@@ -296,11 +296,3 @@ class Lowering:
 def _least(scopes: list[frozenset[str]]) -> set[str]:
     """The sources of those scopes that hold no other."""
     return {source for scope in scopes if not any(other < scope for other in scopes) for source in scope}
-
-
-def _outside_averages(term: Term) -> set[str]:
-    if kind(term) in AVERAGES:
-        return set()
-    if term.op in BINDERS:
-        return set().union(*map(_outside_averages, term.args[1:])) - {term.args[0].name}
-    return {stem(term.name)} if term.op == "var" else set().union(*map(_outside_averages, term.args))

@@ -74,7 +74,7 @@ def ruled_out(full: Claim, timeout: float) -> Finding | None:
         facts = (*map(shown, full.definitions), *[shown(fact) for fact in full.facts if not is_vacuous(fact)])
         return Finding("needs-context", "it is not defined at the values that the text gives", hypotheses=facts)
     any_real = {c.args[0] for c in given if is_vacuous(c)} - {x for c in given if not is_vacuous(c) for x in c.free}
-    signs = [c for c in wanted if c.op in ("gt", "ge") and c.args[0] in any_real and c.args[1] is ZERO]
+    signs = [c for c in wanted if c.op in ("gt", "ge", "ne") and c.args[0] in any_real and c.args[1] is ZERO]
     if not signs:
         return None
     needs = tuple(as_written(full, c) for c in signs)
@@ -147,7 +147,8 @@ def _independence(claim: Claim) -> list[str]:
     drawn = {t.args[0].name[1:] for t in parts if t.op in ("E", "Pr")}
     families = {shown(var(name)): family for name, family in lowering.setting.families.items() if name in drawn}
     singles = [name for name, family in families.items() if family.count is None]
-    notes = [f"{' and '.join(singles)} are independent"] * (len(singles) > 1)
+    groups = [name if name in singles else f"({name}_i)" for name in families]
+    notes = [f"{' and '.join(groups)} are independent"] * (len(groups) > 1)
     notes += [f"the {name}_i are {_HOW.get(f.law, 'i.i.d.')}" for name, f in families.items() if name not in singles]
     averaged = {x for t in parts if t.op in ("E", "Pr") for x in t.args[2].free if x in claim.statement.free}
     named = {x: shown(lowering.origins[x]) for x in variables(*averaged) if x in lowering.origins and "~" not in x.name}

@@ -12,7 +12,9 @@ from flint import arb
 
 from ltsym.documents.judging.claims import Claim, core
 from ltsym.documents.judging.models import Model, Range, Undefined, Unmodelled, compare, is_index
+from ltsym.elaborate.conventions import INDEX_LETTERS
 from ltsym.kernel.intervals import precision
+from ltsym.syntax.latex_in.atoms import arguments, head
 from ltsym.terms.build import MIRRORED, RELATIONS, conjuncts
 from ltsym.terms.clock import tick
 from ltsym.terms.sorts import NUMBER
@@ -210,6 +212,10 @@ def _ranges(step: Claim, facts: list[Term]) -> dict[Term, Range]:
         counts = t.args if t.op in ("range", "factorial", "binomial") else t.args[1:] if t.op == "iid" else ()
         for x in (x for count in counts for x in variables(count) if x.sort == NUMBER):
             narrow(x, whole=True, size=size)
+    indices = {x for t in subterms(step.written) if "_{#" in head(t) for x in arguments(t)[:1]}
+    for x, origin in step.lowering.origins.items():
+        if origin in indices and head(origin) in INDEX_LETTERS and not any(x in fact.free for fact in facts):
+            narrow(x, whole=True, low=1)
     for fact in facts:
         for claim in conjuncts(core(fact)):
             if claim.op == "in" and claim.args[1].op == "integers":

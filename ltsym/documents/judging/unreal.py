@@ -1,9 +1,11 @@
 """Complex numbers and sets, put so that the laws of the real numbers prove nothing false of them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ltsym.documents.judging.rewriting import PRODUCT
+from ltsym.documents.prose.islands import is_symbol
+from ltsym.documents.prose.setting import Definition
 from ltsym.documents.prose.wording import plain_letter
 from ltsym.elaborate.conventions import COMPLEX, SET, Conventions, Matter, rebuilt
 from ltsym.syntax.latex_in.atoms import INNER, NORM, PROBABILITY, VARIANCE, arguments, atom, head, kind
@@ -37,6 +39,14 @@ class Unreal:
             letters.add("i")
         letters = letters | free - {""} if "" in letters else letters - {head(x) for x in counting}
         return cls(frozenset(map(_bare, letters)) - {""}, frozenset(conventions.subjects(Matter.VALUES, SET)))
+
+    def through(self, definitions: list[Definition]) -> "Unreal":
+        """With the symbols that are defined to be complex."""
+        found = self
+        for each in definitions:
+            if found.is_complex(each.value) and is_symbol(each.pattern):
+                found = replace(found, complex=found.complex | {_bare(kind(each.pattern))})
+        return found
 
     def is_complex(self, term: Term) -> bool:
         if kind(term) in (NORM, PROBABILITY, VARIANCE) or term.op in ("abs", "indicator", "card"):

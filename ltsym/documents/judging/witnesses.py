@@ -12,6 +12,7 @@ from flint import arb
 from ltsym.documents.judging.claims import core
 from ltsym.documents.judging.models import ANYTHING, Environment, Model, Undefined, Unmodelled
 from ltsym.documents.judging.trials import Outcome, Trial
+from ltsym.documents.prose.wording import CENTRING
 from ltsym.elaborate.conventions import COUNTING_LETTERS
 from ltsym.syntax.latex_in.atoms import head
 from ltsym.terms.build import conjuncts
@@ -42,6 +43,8 @@ def witness(trial: Trial) -> Outcome | None:
     free = [x for x in trial.statement.free if x.sort != NUMBER and x not in trial.ranges]
     small = dict.fromkeys(free, lambda model, u: _SMALL[int(3 * u)])
     kinds: list[dict] = [{}, {"odd": True}, {"odd": True, "special": small}] if trial.untested else [{}]
+    if any(CENTRING.search(doubt.text) for doubt in trial.claim.lowering.setting.doubts):
+        kinds = [{"odd": True}, *kinds]
     for kind in kinds:
         failures = filter(trial.fails, trial.outcomes(MODELS, style="round", **kind))
         simplest = sorted(filter(_is_showable, failures), key=_complexity)[:CANDIDATES]

@@ -17,7 +17,7 @@ from ltsym.elaborate.conventions import COMPLEX, INDEX_LETTERS, MATRIX, RANDOM, 
 from ltsym.kernel.calculus import derivative
 from ltsym.kernel.goals import Rejected
 from ltsym.syntax.latex_in import vocabulary as tex
-from ltsym.syntax.latex_in.atoms import AVERAGES, arguments, atom, head, kind, stems
+from ltsym.syntax.latex_in.atoms import AVERAGES, arguments, atom, head, kind, outside_averages, stems
 from ltsym.terms.build import REALS, ZERO, all_of, forall, ge, gt, implies, integer, le, lt, member
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import BINDERS
@@ -46,6 +46,11 @@ _INDEPENDENT = [
     re.compile(rf"{_LIST}(?:{_IS})? {_SOME}(?:drawn |sampled )?(?P<how>{_IID}|independent(?! of))(?P<fair> {_FAIR})?"),
     re.compile(rf"\b(?P<how>{_IID}|independent)(?P<fair> {_FAIR})?(?: (?!of)[a-z-]+){{0,3}} {_LIST}"),
 ]
+_DEPENDENT = re.compile(
+    r"\b(?:are|be|is)(?: now)? (?:dependent(?! on)|correlated)"
+    r"|\b(?:drop|remov|without|no longer|not)\w* [a-z ]{0,24}independen"
+)
+_OF_THE_REST = re.compile(r"independent(?:ly)? (?:of|from)|mutually|jointly|\bcop(?:y|ies)\b|\bghost\b|\bfresh\b")
 _SOURCE = re.compile(rf"(?: [a-z]+){{0,3}} (?:from|according to|on) (?P<law>{MARK})")
 _MINIMISER = re.compile(
     rf"(?P<point>{MARK}) (?P<way>min|max)imi[sz]es? (?P<function>{MARK})(?: over {MARK})?(?=[,.]| and)"
@@ -98,6 +103,7 @@ class _Reading:
         if re.match(r"otherwise|else\b|in the other case|on the other hand, if", sentence.words):
             self.setting.doubts += [Doubt(frozenset(), sentence.text, Reach.PINS)]
         self._natures()
+        self._dependence()
         for found in re.finditer(MARK, sentence.words):
             if int(found[0][1:]) not in sentence.read:
                 self._relation(found)
@@ -144,6 +150,14 @@ class _Reading:
             ).update(names)
             if any(sign.startswith(("\\succ", "\\prec")) for sign in part.signs):
                 setting.matrices |= set(filter(_may_be_matrix, part.letters))
+
+    def _dependence(self) -> None:
+        """Independence that is taken back, of the variables named or else of all."""
+        sentence, families = self.sentence, self.setting.families
+        if sentence.place not in (Place.DISTANT, Place.AFTER) and _DEPENDENT.search(sentence.words):
+            named = {kind(x) for part in sentence.islands for x in part.subjects}
+            for name in families.keys() & named if named else list(families):
+                del families[name]
 
     def _relation(self, found: re.Match[str]) -> None:
         sentence, part = self.sentence, self.sentence.at(found[0])
@@ -208,7 +222,11 @@ class _Reading:
         if any(claim.op != "eq" for claim in claims):
             return []
         is_chain = claims and all(a.args[1] is b.args[0] for a, b in pairwise(claims))
-        pairs = [(claims[0].args[0], claims[-1].args[1])] if is_chain else [claim.args for claim in claims]
+        pairs = [claim.args for claim in claims]
+        if is_chain:
+            value = claims[-1].args[1]
+            others = [x for x, _ in pairs[1:] if x.op == "var" and not value.free]
+            pairs = [(x, value) for x in (claims[0].args[0], *others)]
         found = [_definition(pattern, value, stance, self.sentence.words[:position]) for pattern, value in pairs]
         return list(filter(None, found)) if all(found) else []
 
@@ -221,6 +239,16 @@ class _Reading:
         patterns = [each.pattern for each in new]
         self.setting.definitions = [old for old in self.setting.definitions if old.pattern not in patterns] + new
         self.defined += new
+        self._inherit(kind(definition.pattern), definition)
+
+    def _inherit(self, name: str, definition: Definition) -> None:
+        """A symbol is random if its value is, and is no longer independent of what it is made from."""
+        setting = self.setting
+        made_of = outside_averages(definition.value) - {name, *map(kind, definition.parameters)}
+        if name not in AVERAGES and made_of & setting.random:
+            setting.random.add(name)
+        if made_of & setting.families.keys():
+            setting.families.pop(name, None)
 
     def _generalised(self, claim: Term) -> Term:
         """What is said of w_i is said of every i, unless the chain has an i of its own."""
@@ -277,6 +305,13 @@ class _Reading:
             len(xs) > 1 or not arguments(xs[0][0]) or xs[0][1] is None and arguments(xs[0][0])[0].op != "var"
         ):
             return False
+        if (
+            not found["fair"]
+            and not _OF_THE_REST.search(sentence.words)
+            or is_single
+            and not re.search(r"independent(?:ly)? (?:of|from)", sentence.words)
+        ):
+            self._set_apart({kind(x) for x, _ in xs})
         for x, count in xs:
             law = sentence.at(source["law"]).latex if source else parts[0].law or kind(xs[0][0])
             law = SIGNS if found["fair"] else "" if found["how"] == "independent" else law
@@ -285,6 +320,13 @@ class _Reading:
         if source:
             sentence.understood.append(source.span())
         return True
+
+    def _set_apart(self, new: set[str]) -> None:
+        """Those that were said to be independent among themselves may depend on these. Fair signs do not."""
+        families = self.setting.families
+        if new & self.free and not new <= families.keys():
+            for name in [name for name in families.keys() - new if families[name].law != SIGNS]:
+                del families[name]
 
     def _minimiser(self, found: re.Match[str]) -> bool:
         point, function = self.sentence.at(found["point"]), self.sentence.at(found["function"])

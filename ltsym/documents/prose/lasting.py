@@ -8,12 +8,18 @@ from ltsym.documents.reading.outline import CLOSE, OPEN
 from ltsym.elaborate.conventions import NORMS, USUAL, Matter
 
 OF_LETTERS = (Matter.CONSTANT, Matter.SUPERSCRIPT, Matter.VALUES, Matter.RANDOMNESS)
-_SIGNS = {Matter.LOG: ("log", "lg"), Matter.NORM: NORMS, Matter.INNER: ("",), Matter.BARS: ("",), Matter.RELATION: "=<"}
+_SIGNS = {
+    Matter.LOG: ("log", "lg", "exp"),
+    Matter.NORM: NORMS,
+    Matter.INNER: ("",),
+    Matter.BARS: ("",),
+    Matter.RELATION: "=<",
+}
 _WAYS = ("standing", "usual", "unusual")
 _DISPLAY = re.compile(f"{OPEN}{words.DISPLAYED}[^{CLOSE}]*{CLOSE}")
 # A sentence with none of these declares nothing.
 NATURES = re.compile(
-    rf"{words.KINDS.pattern}|{OPEN}|log|norm|base|bits|nats|banach|superscript|upper ind"
+    rf"{words.KINDS.pattern}|{OPEN}|log|norm|base|bits|identify|sides|nats|banach|superscript|upper ind"
     r"|equal|identit|equation|arithmetic|mod|field|对数",
     re.IGNORECASE,
 )

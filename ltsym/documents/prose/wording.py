@@ -35,7 +35,7 @@ ASSUMED = _any_of(
     "put putting denot* recall* given since because where here plug* substitut* using uses? used know saw fact "
     "so_that such_that satisf* consider"
 )
-CONDITIONAL = _any_of("if when whenever for(?!_some) provided (?<!this_)case once as_long_as as_soon_as")
+CONDITIONAL = _any_of("^at(?=_§|_$) if when whenever for(?!_some) provided (?<!this_)case once as_long_as as_soon_as")
 CONCLUDED = _any_of("then thus hence therefore impl(?:y|ies) gives? yields? get obtain follows")
 DENIED = _any_of(r"not never no nor neither cannot \w+n't fails? violat* false might may could would")
 WISHED = _any_of(
@@ -61,7 +61,7 @@ REQUIRED = _any_of(
 APPROXIMATE = _any_of(
     "approximat* rough* heuristic* asymptotic* up_to_(?:a_)?(?:const|log|lower|first|second)* ignor* neglect* "
     "to_(?:first|second|leading)_order (?:lower|higher)[_-]order (?:replac|renam|redefin|reparam)* "
-    "modulo mod characteristic informal* in_(?:distribution|law)"
+    "modulo mod characteristic informal* in_(?:distribution|law) distributionally"
 )
 COUNTERFACTUAL = _any_of("would were")
 # The first is said only of the letters that usually name constants; the second frees whichever letter it names.
@@ -94,7 +94,7 @@ SHAPING = _any_of(
     "symmetric orthogonal uncorrelated parallel aligned gaussians? normal uniform* distribut* simplex "
     "deterministic unbiased martingale* copy copies ghost i\\.?i\\.?d\\.? exchangeable"
 )
-CENTRING = _any_of("cent(?:e?red) zero[_-]mean mean[_-]zero")
+CENTRING = _any_of("cent(?:e?red) zero[_-]mean mean[_-](?:zero|0)")
 # Words that can confine a symbol to a region, and so make an inequality hold.
 CONFINING = _any_of(
     "than exceed* at_(?:most|least) small* large* big* tiny huge sufficient* enough between below above beyond within "

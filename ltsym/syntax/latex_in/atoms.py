@@ -52,6 +52,15 @@ def stems(*terms: Term) -> set[str]:
     return found
 
 
+def outside_averages(term: Term) -> set[str]:
+    """The symbols that stand under no E, Pr or Var."""
+    if kind(term) in AVERAGES:
+        return set()
+    if term.op in BINDERS:
+        return set().union(*map(outside_averages, term.args[1:])) - {term.args[0].name}
+    return {stem(term.name)} if term.op == "var" else set().union(*map(outside_averages, term.args))
+
+
 def arguments(term: Term) -> tuple[Term, ...]:
     return term.args[1:] if term.op == "apply" else ()
 

@@ -36,7 +36,7 @@ _STANDING = re.compile(
 _LOCAL = re.compile(r"\b(?:this|the next|the following) (?:\w*section|chapter|example|exercise|proof|lemma|theorem)")
 _HEDGED = re.compile(
     r"\b(?:if|when|whenever|for example|for instance|e\.g|such as|taking|both sides|some (?:authors|books|texts)"
-    r"|with respect to|w\.r\.t)\b"
+    r"|(?:with respect to|w\.r\.t)(?!\.? (?:a|some|any|an arbitrary) norm))\b"
 )
 _DENIED = re.compile(r"\b(?:not|never|no longer|\w+n't|non-?euclid\w+)\b")
 
@@ -50,7 +50,7 @@ def declared(sentence: str) -> tuple[Declaration, ...]:
     for override in (*logarithms(text), *norms(text), *brackets(text)):
         if _DENIED.search(text):
             override = replace(override, meaning=UNKNOWN)
-        if is_standing or not _HEDGED.search(text):
+        if is_standing or "dual" in text or not _HEDGED.search(text):
             found.append(Declaration(override, usual))
         elif override.meaning != USUAL:
             found.append(Declaration(replace(override, meaning=UNKNOWN), Extent.PASSING))

@@ -26,7 +26,7 @@ from ltsym.elaborate.conventions import USUAL, Matter, Override, is_capital
 
 _AS_A_CONSTANT = re.compile(
     r"(?:^|\b(?:since|because|as|by|of|to|than|that|using|and|or|is|base|factor|constant|number|with|at|most|least"
-    r"|from|in|between|about|times|have|so|then|but|gives|get|exceeds?|below|above)[ -]|[(,] ?)$"
+    r"|from|in|between|about|times|have|so|then|but|gives|get|exceeds?|below|above)[ -]|\( ?|\W, )$"
 )
 _THE_CONSTANT = re.compile(r"euler|napier|base of (?:the )?natural|circumference|2\.7|3\.14|irrational|transcendental")
 _VALUE = {"e": 2.718281828, "pi": 3.141592654}
@@ -38,6 +38,8 @@ def constants(text: str) -> Iterator[Override]:
         for name, sign in (("e", "e"), ("pi", r"\\pi")):
             number = r"(?:-?[\d./]+|\\frac\{\d+\}\{\d+\})"
             alone = rf"(?:{number}(?:<|\\le ?))?(?:{LETTER},)*{sign}(?:,{LETTER})*"
+            if _is_constrained(sign, latex, before):
+                yield Override(Matter.CONSTANT, name, table.VARIABLE)
             if not (
                 own := re.fullmatch(
                     rf"{alone}(?:(?P<sign>[<>=:]|\\(?:[lg]e|in|sim|coloneqq|to)(?![a-z]))(?P<rest>.*))?", latex
@@ -59,6 +61,15 @@ def constants(text: str) -> Iterator[Override]:
                 yield Override(Matter.CONSTANT, name, table.VARIABLE)
 
 
+def _is_constrained(sign: str, latex: str, before: str) -> bool:
+    """As in "assume e + f = 1", "let (e, f) be" and Bernoulli(π)."""
+    left = re.split(r"[<>=]|\\(?:[lg]e|in)(?![a-z])", latex)[0]
+    items = re.split(r"[-+,()]|\\[lr]vert ?", left)
+    is_subject = len(items) > 1 and any(re.fullmatch(sign, item) for item in items) and "(" not in left[1:]
+    is_subject = is_subject and bool(re.search(r"\b(?:let|assume|suppose|where|with|if)(?: that)? $", before))
+    return is_subject or bool(re.search(rf"(?:Ber|Bin|Cat|Mult|Geom)[a-z]*\}}?\((?:\w,)?{sign}\)", latex))
+
+
 def _is_false_of(value: float, sign: str, latex: str) -> bool:
     """Whether a bound such as e < 1/2 cannot be meant of the constant."""
     above = re.search(rf"{sign}(?:<|\\le ?)(?:([\d.]+)(?:/\d+)?|\\frac\{{1\}}.*)$", latex)
@@ -69,7 +80,7 @@ def _is_false_of(value: float, sign: str, latex: str) -> bool:
 
 _COUNTED = re.compile(
     r"\b(?:iterat|round|step|time|ind(?:ex|ices)|superscript|component|coordinate|entr[yi]|sample|example|layer|epoch"
-    r"|stage|episode|player|agent|sequence|update|cop(?:y|ies)|point|vector|weight|estimate)|-?th\b"
+    r"|stage|episode|player|agent|sequence|update|cop(?:y|ies)|point|vector|weight|estimate|learner|polic)|-?th\b"
 )
 
 
@@ -80,7 +91,7 @@ def superscripts(text: str) -> Iterator[Override]:
         is_power = re.search(r"(?:are|is|denotes?|means?) (?:always )?(?:an? )?(?:power|exponent)", text)
         if not is_power and not re.search(r"\^\{", text):
             yield Override(Matter.SUPERSCRIPT, "", table.INDEX)
-    raised = rf"(?P<x>{POINT})(?:_\{{\w+\}})?\^\{{(?:[a-zA-Z]|\\ell|\\tau)(?:[+-]1)?\}}(?:_\{{\w+\}})?"
+    raised = rf"(?P<x>{POINT})(?:_\{{\w+\}})?\^\{{(?:[a-zA-Z]|\\[a-z]+)(?:[+-]1)?\}}(?:_\{{\w+\}})?"
     listed = rf"\(?(?P<x>{POINT})\^\{{[01]\}},(?:(?P=x)\^\{{[12]\}},)*\\dots{WITHIN}*"
     is_counted = _COUNTED.search(re.sub(ANY, "", text)) and not re.search(r"\bpowers?\b|polynomial", text)
     for form in (rf"{raised}(?:\\in{WITHIN}*)?", listed, rf"(?:\\\{{|\(){raised}(?:\\\}}|\)){SCRIPTS}"):
@@ -88,29 +99,37 @@ def superscripts(text: str) -> Iterator[Override]:
             is_named = re.match(rf"{BE}(?<!is)(?<!are)", text[found.end() :]) and "power" not in text
             if (is_counted or is_named) and found["x"] != "e" and "mathbb" not in found["x"]:
                 yield Override(Matter.SUPERSCRIPT, first_letter(found["x"]), table.INDEX)
-    for found in re.finditer(
-        math(rf"(?P<x>{POINT})\^\{{(?P<t>[a-z])\+1\}}(?:{IS}|\\gets)(?P=x)\^\{{(?P=t)\}}[+-]{WITHIN}+"), text
-    ):
-        yield Override(Matter.SUPERSCRIPT, first_letter(found["x"]), table.INDEX)
+    # No one means a power by w^0 or w^1, nor in the update w^{t+1} = w^t - g^t.
+    first = rf"(?:{LETTER}{IS})?\(?({POINT})\^\{{[01]\}}(?:,{WITHIN}*|{IS}(?!1{CLOSE}|\1{CLOSE}){WITHIN}*)?"
+    letters = re.findall(math(first), text) if not re.search(r"\bpowers?\b|polynomial|monomial", text) else []
+    update = rf"(?P<x>{POINT})\^\{{(?P<t>[a-z])\+1\}}(?:{IS}|\\gets ?)(?P=x)\^\{{(?P=t)\}}[+-]{WITHIN}+"
+    for found in re.finditer(math(update), text):
+        letters += re.findall(rf"(\\[a-z]+|[A-Za-z])\^\{{{found['t']}\}}", found[0])
+    for found in re.finditer(math(rf"\(({POINT})\^(\{{[a-z]\}}),({POINT})\^\2\){WITHIN}*"), text) if is_counted else ():
+        letters += [found[1], found[3]]
+    yield from (Override(Matter.SUPERSCRIPT, first_letter(x), table.INDEX) for x in letters if x != "e")
 
 
-_FIELD = r"\\math(?:bb|bf)\{C\}"
+_FIELD = r"(?:\\math(?:bb|bf)\{C\}|\\(?:CC?|Complex)(?![A-Za-z])|ℂ)"
 _NUMBER = (
     r"(?:numbers?|scalars?|variables?|vectors?|roots?|eigenvalues?|functions?|coefficients?|parameters?|constants?)"
 )
 _COMPLEX = (
     rf"complex(?:[ -]valued)?(?: random)?(?: {_NUMBER}|(?=[.,;]|$| and| with))"
-    rf"|imaginary(?: unit| {_NUMBER})?|roots? of unity"
+    rf"|imaginary(?: unit| {_NUMBER})?|roots? of unity|characteristic functions?|fourier (?:transform|coefficient)s?"
 )
 _SETS = (
     r"(?:(?:sub)?sets|(?<=[a-z,] )(?<!is )(?<!be )(?<!are )(?:sub)?set|events?|class(?:es)?|collections?|subspaces?"
-    r"|intervals?)(?! (?:size|to)\b)"
+    r"|intervals?|bod(?:y|ies)|balls?|cones?|polytopes?|regions?|famil(?:y|ies))(?! (?:size|to)\b)"
 )
 _NOT_COMMUTING = (
     r"matri(?:x|ces)|(?:linear )?operators?|permutations?|quaternions?|group elements?"
     r"|elements of (?:an?|the)(?: [a-z-]+)? (?:group|ring|algebra)"
 )
-_IN_THE_PLANE = rf"(?:in|on) (?:the complex plane|the unit (?:circle|dis[ck])|{math(_FIELD)})"
+_IN_THE_PLANE = (
+    rf"(?:(?:in|on|of) (?:the (?:complex |(?:upper|lower|left|right) half[ -])plane|the unit (?:circle|dis[ck])"
+    rf"|{math(_FIELD)})|(?:real|imaginary) part)"
+)
 _ALL_COMPLEX = re.compile(
     rf"\b(?:all|every|our)(?: [a-z]+){{1,4}} (?:are|is|be) complex|\bover (?:the complex|{math(_FIELD)})"
     rf"|{_NUMBER} (?:are|may be) complex"
@@ -129,7 +148,7 @@ def values(text: str) -> Iterator[Override]:
     )
     marked = described(text, _COMPLEX, rf"{_COMPLEX}|complex")
     marked += " ".join(re.findall(math(rf"{WITHIN}*(?:\\in|\\to){_FIELD}{WITHIN}*"), text))
-    marked += " ".join(re.findall(rf"{LIST}(?= (?:[a-z]+ ){{0,3}}{_IN_THE_PLANE})", text))
+    marked += " ".join(re.findall(rf"{LIST}(?= (?:[a-z]+ ){{0,4}}{_IN_THE_PLANE})", text))
     units = re.findall(math(rf"([ij])(?:{IS}\\sqrt\{{-1\}}|\^\{{2\}}=-1)"), text)
     for found in re.findall(
         math(rf"{LETTER}{IS}(?:[a-z][+-](?:i[a-z]|[a-z]i)|[a-z]?e\^\{{-?(?:2\\pi ?)?i{WITHIN}+\}})"), text
@@ -138,7 +157,9 @@ def values(text: str) -> Iterator[Override]:
     yield from said([*letters_named(marked), *units], table.COMPLEX)
     if _ALL_COMPLEX.search(text):
         yield from said([""], table.COMPLEX)
-    marked = described(text, _SETS) + " ".join(re.findall(math(rf"{WITHIN}*?{IS}\\\{{{WITHIN}*"), text))
+    marked = described(text, _SETS) + " ".join(
+        re.findall(math(rf"{WITHIN}*?{IS}(?:\\\{{|\[[^,]+,[^,]+\]|\\(?:emptyset|varnothing)){WITHIN}*"), text)
+    )
     for inclusion in re.findall(math(rf"({WITHIN}*\\su[bp]set{WITHIN}*)"), text):
         marked += "".join(OPEN + side + CLOSE for side in re.split(r"\\su[bp]set(?:n?eq)?", inclusion))
     yield from said(sets_in(marked), table.SET)
@@ -155,6 +176,9 @@ _DATA = r"(?:the |our )?(?:training |observed )?(?:data|sample|observations|draw
 _RANDOM = (
     r"random(?: (?:variable|vector|number|element|time|index|quantit(?:y|ie))s?)?|data-dependent(?: [a-z]+)?"
     r"|estimators?|statistics?|stopping times?"
+    r"|(?:gaussian|normal|bernoulli|rademacher|poisson)s?(?: variables?|(?=[,.]))"
+    r"|drawn|sampled|(?:uniformly|normally) distributed|output of|erm|empirical (?:risk|mean|average|error)"
+    r"|their (?:mean|average|sum|maximum|minimum|median)|sample (?:mean|average|variance)"
 )
 _DEPENDS = (
     r"(?:depends?|depending|dependent) (?:up)?on|functions? of"
@@ -168,6 +192,8 @@ def randomness(text: str) -> Iterator[Override]:
         rf"({LIST}),?(?: (?!not|never)[a-z]+){{0,4}} (?:{_DEPENDS}) ({_DATA}|{ANY})", text
     ):
         marked += subject if OPEN not in source or any(map(is_capital, words.letters_in(source[1:-1]))) else ""
+    marked += " ".join(re.findall(rf"(?:^|\b(?:we|and|then) )(?:draw|sample) ({LIST})", text))
+    marked += " ".join(re.findall(math(rf"{LETTER}{SCRIPTS}\\sim(?![a-z]){WITHIN}*"), text)) if "let " in text else ""
     yield from (Override(Matter.RANDOMNESS, name, table.RANDOM) for name in letters_named(marked))
     fixed = described(text, r"deterministic|non-?random|constants?|fixed(?! point)")
     yield from (

@@ -53,7 +53,7 @@ def first_letter(latex: str) -> str:
 
 def subjects_in(marked: str) -> list[str]:
     """Of all the mathematics in a stretch of text. A function's values are of the kind that is said of it."""
-    found = [latex.partition(":")[0] for latex in words.ISLAND.findall(marked)]
+    found = [re.sub(r"^\(([^()]*)\)", r"\1", latex.partition(":")[0]) for latex in words.ISLAND.findall(marked)]
     return [head(x) for latex in found for x in island(latex, frozenset()).subjects]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.notation.phrases import (
     ANY,
     BE,
@@ -67,16 +68,27 @@ def logarithms(text: str) -> Iterator[Override]:
             is_named = re.search(math(bare), clause)
             is_spoken_of = name == "log" and re.search(
                 r"\blogs\b|logarithms|对数" if re.search(r"\\lo?g", clause) else
-                r"\blogs?\b|logarithm|对数|entrop|information|divergence|\b(?:use|work in|work with) base",
+                r"\blogs?\b|logarithm|对数|entrop|information|divergence|\bare in bits"
+                r"|\b(?:use|work in|work with) base",
                 clause,
             )  # fmt: skip
             if is_named or is_spoken_of:
                 bases |= {_base("".join(found)) for found in _BASE.findall(clause)}
                 bases |= {base for base, pattern in _BASES.items() if re.search(pattern, clause)}
                 bases |= set(map(_base, re.findall(math(based), clause)))
+            if not bases and _DEFINING.search(text) and _is_redefined(name, clause):
+                bases = {UNKNOWN}
             if bases or is_named and MEANS.search(clause) and "base" in clause:
                 meaning = _one_of(bases)
                 yield Override(Matter.LOG, name, "e" if name == "lg" and meaning == USUAL else meaning)
+    if re.search(math(rf"\\exp ?{_ARGUMENT}"), text) and any(_base("".join(found)) for found in _BASE.findall(text)):
+        yield Override(Matter.LOG, "exp", UNKNOWN)
+
+
+def _is_redefined(name: str, clause: str) -> bool:
+    """As in log x = max(1, ln x)."""
+    found = re.finditer(math(rf"\\{name} ?\(?(?P<x>{POINT})\)?{IS}(?P<value>{WITHIN}*\\log_{WITHIN}*)"), clause)
+    return any(first_letter(each["x"]) in words.letters_in(each["value"]) for each in found)
 
 
 # Norms, inner products and bars
@@ -102,9 +114,13 @@ _ALL_NORMS = re.compile(
     r"\bnorms(?: [a-z]+){0,4} (?:are|be|denote|mean)\b"
     r"|\b(?:the|every|our) norm(?: [a-z]+){0,3} (?:is|be) (?:always )?the\b"
     r"|\b(?:equip|endow|measur|work|use|using|fix|choose|with respect to|w\.r\.t)\w*\b.{0,60}[ -]norm\b(?! of)"
+    r"|(?:^|, )(?:take|consider|in|under|for|with) the \S+[ -]norm[,.]"
     r"|\bnormed\b|\bbanach space|\b(?:arbitrary|any|general) norm\b"
 )
-_DEFINING = re.compile(r"\b(?:defin|writ|let|where|denot|set|put|here|norm|product|equip|endow|throughout)|\\coloneqq")
+_DUAL = re.compile(r"\bdual\b|\\rVert_\{\*\}")
+_DEFINING = re.compile(
+    r"\b(?:(?:re)?defin|writ|let|where|denot|set|put|here|norm|product|equip|endow|throughout)|\\coloneqq"
+)
 
 
 def norms(text: str) -> Iterator[Override]:
@@ -118,10 +134,19 @@ def norms(text: str) -> Iterator[Override]:
                 not sign["point"][-1].isalpha() or sign["point"] in ("\\cdot", "\\bullet"),
             )
             is_named = MEANS.search(clause) or re.match(rf"{BE} (?:the|an?|its|any|some)\b.*norm", clause[sign.end() :])
-            if sign["value"]:
+            is_explained = re.match(r" (?:we mean|means|stands for|denotes|for the|to denote)", clause[sign.end() :])
+            if not label and not sign["value"] and _DUAL.search(text) and "2" not in said:
+                meanings = said or {UNKNOWN}
+            elif label and not sign["value"] and re.search(r"\b(?:drop|omit|suppress)\w* the (?:subscript|ind)", text):
+                label, meanings = "", {label}
+            elif sign["value"]:
                 meanings = _defined_norm(sign) if _DEFINING.search(text) else set()
             elif (
-                is_dot and (said or "norm" in clause and not label) or is_named and (said or is_dot or "norm" in clause)
+                is_dot
+                and (said or "norm" in clause and not label)
+                or is_explained
+                or is_named
+                and (said or is_dot or "norm" in clause)
             ):
                 meanings = said or {label or UNKNOWN}
             else:
@@ -205,6 +230,7 @@ def relations(text: str) -> Iterator[Override]:
         r"\b(?:distribution|in law|up to|modulo|in expectation|on average)",
         text,
     )
+    is_loose = is_loose or re.search(r"\b(?:sides|identify)\b.*\b(?:same|equal in) (?:law|distribution)", text)
     is_named = MEANS.search(text) or "says" in text
     if is_modular or is_loose or is_named and re.search(math("="), text):
         yield Override(Matter.RELATION, "=", UNKNOWN)
