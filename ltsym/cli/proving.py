@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ltsym.api.proving import prove, verify
-from ltsym.cli.shared import command, given_option, prints_result, timeout_option
+from ltsym.cli.shared import command, given_option, output_file, prints_result, timeout_option
 from ltsym.files import read_text, write_whole
 from ltsym.render.result import Result
 
@@ -16,7 +16,12 @@ MAX_CERTIFICATE = 50_000_000  # bytes
 @click.argument("claim")
 @given_option
 @timeout_option
-@click.option("--certificate", type=click.Path(dir_okay=False, path_type=Path), help="Save the certificate here.")
+@click.option(
+    "--certificate",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=output_file,
+    help="Save the certificate here.",
+)
 @prints_result
 def prove_command(claim: str, given: tuple[str, ...], timeout: float, certificate: Path | None) -> Result:
     """Prove CLAIM, or refute it with a counterexample.

@@ -71,7 +71,7 @@ timeout_option = click.option(
 )
 
 
-def _output_file(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+def output_file(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
     """A file that cannot take the output is refused before the work."""
     if path and not _is_standard_output(path):
         if not path.parent.is_dir():
@@ -84,7 +84,7 @@ output_option = click.option(
     "-o",
     "--output",
     type=click.Path(dir_okay=False, readable=False, writable=True, path_type=Path),
-    callback=_output_file,
+    callback=output_file,
     help="Write to this file, whole or not at all.",
 )
 

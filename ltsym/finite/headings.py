@@ -42,6 +42,9 @@ def could_be_names(line: Numbers, others: Sequence[Numbers], names: Sequence[str
     levels = {x for other in others for x in other}
     if None in levels or 2 * sum(x not in levels for x in values) < len(values):
         return False
+    scores = [x for x in levels if x is not None and x.denominator > 1]
+    if 2 * len(scores) > len(levels) and len(values) > 2 and all(x.denominator == 1 for x in values):
+        return True  # years or serial numbers, beside measurements
     if len(levels) <= 2 < len(line) or 3 * len(levels) <= len(others) * len(line):
         return True  # the others draw on a few labels
     is_even = len(values) > 2 and len({b - a for a, b in pairwise(values)}) == 1

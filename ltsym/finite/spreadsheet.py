@@ -46,7 +46,7 @@ def from_csv(
     kept = list(range(len(named), len(first)))
     if textual and not (0 in textual and labels is not None) and textual[0] in (kept[0], kept[-1]):
         named.append(kept.pop(kept.index(textual[0])))
-        _require_names(body, named[-1], kept, places)
+        _require_names(first if header else [], body, named[-1], kept, places)
     _require_values(body, named, kept, values, places, start)
     if summaries := [j for j in kept if header and first[j].lower() in SUMMARIES]:
         raise InputError(f"column {places[summaries[0]]} looks like a summary of the others; remove it, or rename it")
@@ -173,12 +173,16 @@ def _is_index(header: list[str], rows: list[list[str]], textual: list[int], valu
     return False
 
 
-def _require_names(body: Sequence[Line], column: int, kept: Sequence[int], places: Sequence[int]) -> None:
+def _require_names(
+    header: Sequence[str], body: Sequence[Line], column: int, kept: Sequence[int], places: Sequence[int]
+) -> None:
     """A name belongs to one function. A word that several share is more likely a value, such as "positive"."""
     seen: dict[str, list[str]] = {}
+    is_point = column > 0 and header and {shape(header[j]) for j in kept} == {shape(header[column])}  # x1, x2, x3
+    is_point = is_point or all(row[column].lower() in _ANSWERS for _, row in body)
     for line, row in body:
         is_measure = column > 0 and re.match(r"\W*[0-9]", row[column])
-        if is_measure or seen.setdefault(row[column], cells := [row[j] for j in kept]) != cells:
+        if is_point or is_measure or seen.setdefault(row[column], cells := [row[j] for j in kept]) != cells:
             raise InputError(
                 f"line {line}, column {places[column]}: {row[column][:40]!r} is neither a number nor the name of one"
                 f" row; write the column as numbers, or {'remove it' if column else 'use --labels if it holds names'}"

@@ -24,6 +24,7 @@ from ltsym.terms.tree import Term, node, num, subterms
 
 PICTURES = ("png", "svg", "pdf")
 SMALLEST, LARGEST = 1e-290, 1e290  # that an axis can show
+MAX_CURVES = 28  # that colours and dashes can tell apart
 _DIGITS = 8
 _VALUES, _SIZES = 61, 25  # points on a curve
 _HALVINGS = 14
@@ -93,6 +94,8 @@ def plot(
     style: Style,
     solved: tuple[Term, Sequence[Term]] | None = None,
 ) -> Plot:
+    if len(series) > MAX_CURVES:
+        raise TooLarge(f"a plot may have {MAX_CURVES} curves, not {len(series)}; a table can hold more")
     axis = Axis(*span)
     snap = partial(_snapped, x, axis, _integrality(series, x))
 

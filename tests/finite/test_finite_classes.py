@@ -202,6 +202,21 @@ def test_the_values_that_are_read(text, options, rows, tmp_path):
     assert [[float(matrix.unit * k) for k in row] for row in matrix.whole.tolist()] == rows
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("2019,2020,2021\n0.5,0.2,0.1\n0.3,0.9,0.4", "--header"),
+        ("205,0.5,0.2\n17,0.3,0.9\n101,0.7,0.1", "--labels"),
+        ("x1,x2,x3\n0,1,pos\n1,1,neg", "column 3"),
+        ("-1,1,yes\n1,1,no", "column 3"),
+    ],
+)
+def test_a_small_file_gains_no_row_and_loses_no_column(text, message, tmp_path):
+    (tmp_path / "class.csv").write_text(text)
+    with pytest.raises(ltsym.InputError, match=message):
+        ltsym.finite_class(tmp_path / "class.csv")
+
+
 def test_too_many_values_are_refused_unread(tmp_path, monkeypatch):
     monkeypatch.setattr("ltsym.finite.spreadsheet.MAX_CELLS", 20)
     (tmp_path / "class.csv").write_text(THRESHOLDS)

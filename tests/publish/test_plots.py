@@ -102,6 +102,7 @@ def test_without_matplotlib(monkeypatch):
         ("1/n", {"vary": {"n": "0..10"}}, "two different ends"),
         ("a/n", {"vary": {"n": "1..10", "a": "1..10"}}, "one variable"),
         ("hoeffding", {"vary": {"n": "1..1.2"}, "at": {"delta": 0.5}}, "too narrow"),
+        ([f"{k}/n" for k in range(1, 30)], {}, "28 curves"),
         ("a/n", {}, "no value is given for a"),
         ("a/n", {"at": {"n": 3, "a": 1}}, "on the axis"),
     ],
