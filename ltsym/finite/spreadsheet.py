@@ -14,7 +14,7 @@ from ltsym.terms.errors import InputError
 
 _SKIPPED = re.compile(r"#\s|sep=|```")
 _ANSWERS = {"yes": Fraction(1), "no": Fraction(0)}
-_VALUE = re.compile(r"(?<![^\s,;|\"])(?:[-+−.]?[0-9]|true|false|yes|no)", re.IGNORECASE)
+_OUTLINE = bytes.maketrans(b'\t\r\n,;|"123456789+-.', b" " * 7 + b"0" * 12)  # a number then starts with " 0"
 _SAMPLE = 1_000  # lines, from which the delimiter is told
 
 Line = tuple[int, list[str]]  # its number, and its cells
@@ -82,7 +82,8 @@ def _grid(text: str, delimiter: str) -> tuple[list[Line], list[int]]:
 def _require_few(text: str, delimiter: str) -> None:
     """By a count that is much quicker than reading."""
     text = text if delimiter == "," else text.replace(",", "")
-    if next(islice(_VALUE.finditer(text), MAX_CELLS, None), None):
+    outline = f" {text}".replace("−", "-").encode().lower().translate(_OUTLINE)
+    if sum(map(outline.count, (b" 0", b" true", b" false", b" yes", b" no"))) > MAX_CELLS:
         raise too_many_values()
 
 
