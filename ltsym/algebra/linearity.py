@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 
 from ltsym.algebra.tidying import simplify
-from ltsym.terms.build import ONE, add, ge, mul
+from ltsym.terms.build import ONE, add, ge, integer, mul
 from ltsym.terms.definedness import is_finite_range, literal
 from ltsym.terms.tree import Term, lift, node
 
@@ -30,6 +30,14 @@ def taken_out(whole: Term, x: Term) -> tuple[Term, list[Term]] | None:
         return None
     needs = [ge(*whole.args[1].args[::-1])] if whole.op == "sum" and ONE in groups else []
     return add(_term(simplify(add(outside), []), _over(whole, rest)) for rest, outside in groups.items()), needs
+
+
+def of_equal_terms(whole: Term) -> tuple[Term, list[Term]] | None:
+    """∑ b² over 1..n as nb², with what that needs. None unless it is a finite sum whose terms are all the same."""
+    if whole.op != "sum" or not is_finite_range(whole.args[1]) or whole.args[0] in whole.args[2].free:
+        return None
+    (low, high), count = whole.args[1].args, _over(whole, ONE)
+    return simplify(count * whole.args[2], []), [integer(low), integer(high), ge(count, 0)]
 
 
 def _over(whole: Term, body: Term) -> Term:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ltsym.api.inputs import read_variable
+from ltsym.api.inputs import COMMA, read_variable
 from ltsym.api.problems import Arguments, Problem, limited
 from ltsym.derive.bounds import Held, warn_if_held
 from ltsym.derive.comparison import Comparison, compare_bounds
@@ -23,7 +23,6 @@ from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, variables
 
 _INFINITE = ("oo", "+oo", "inf", "infinity", "∞", "+∞", r"\infty")
-_COMMA = re.compile(r",(?![^(\[{]*[)\]}])")  # between names, and not between a function's arguments
 
 
 @limited
@@ -75,7 +74,7 @@ def rate(
     >>> found.expr, found.status
     (sqrt(log(1/delta)/n), 'proved')
     """
-    names = [part for name in listed(fixed) for part in (_COMMA.split(name) if isinstance(name, str) else [name])]
+    names = [part for name in listed(fixed) for part in (COMMA.split(name) if isinstance(name, str) else [name])]
     call = Arguments.read([f], given, at, *(None, None) if limit is None else _ends(limit), *names)
     x, end, *names = call.others
     problem = call.problem(*[read_number(end, "the limit")] if end else [], unknown=x)

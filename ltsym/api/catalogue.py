@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ltsym.api.inputs import Caller, read_jointly, read_variable, require_mapping
+from ltsym.api.inputs import COMMA, Caller, read_jointly, read_variable, require_mapping
 from ltsym.elaborate.reading import read_number
 from ltsym.render.exposition import Block
 from ltsym.render.notation import one_spelling, synonyms
@@ -73,6 +73,8 @@ def _bound(thing: Any) -> Any:
 
 
 def _value(thing: Any) -> Any:
+    if isinstance(thing, str) and (entries := re.fullmatch(r"\[([^][]*,[^][]*)\]", thing.strip())):
+        return COMMA.split(entries[1])
     if (entry := named(thing)) is None and isinstance(thing, str) and len(thing) > 5 and index.close_names(thing, 0.8):
         _refuse_misspelt(thing)
     return entry or thing

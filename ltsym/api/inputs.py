@@ -1,5 +1,6 @@
 """A caller's arguments as formula trees, and results in the caller's own SymPy symbols."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -12,6 +13,8 @@ from ltsym.syntax.text import to_ascii
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, var, variables
+
+COMMA = re.compile(r",(?![^(\[{]*[)\]}])")  # between items, and not between a function's arguments
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from inspect import signature
 from numbers import Real
 from typing import Any, TypeVar, cast
 
-from ltsym.algebra.linearity import taken_out
+from ltsym.algebra.linearity import of_equal_terms, taken_out
 from ltsym.api.catalogue import composed_entries, read_call
 from ltsym.api.inputs import Caller, read_pairs, read_variable, resolved_values
 from ltsym.derive.as_typed import AsTyped
@@ -138,6 +138,10 @@ def _frozen(call: Arguments, bounds: Sequence[Bound], beside: Sequence[Term], un
     given = list(dict.fromkeys(h for bound in bounds for h in bound.given))
     terms = [*[bound.formula for bound in bounds], *beside, *given]
     pairs = for_compounds(call.at, terms)
+    for i, (key, value) in enumerate(pairs):
+        if is_abstract(key) and (closed := of_equal_terms(value)) and value.args[1].free:
+            pairs[i], counts = (key, closed[0]), [h for h in closed[1] if h.free]
+            bounds = [replace(b, given=(*b.given, *counts)) if key.free <= b.formula.free else b for b in bounds]
     compounds = Compounds.of([*terms, *[value for _, value in pairs]], given)
     frozen = compounds.frozen
     with compounds.in_messages():

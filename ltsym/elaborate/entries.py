@@ -76,11 +76,14 @@ def _valued(
         for key in dict.fromkeys([_plain(term, {}), _plain(term, numbers)]) if term.sort == NUMBER else ():
             if value := next((v for known, v in points.items() if alike(known, key)), None):
                 return value
-        if term.free & single and (parts := _written_out(term, numbers)):
+        is_extreme = term.op in ("sup", "inf") and term.free & rules.keys()  # computed only entry by entry
+        if (term.free & single or is_extreme) and (parts := _written_out(term, numbers)):
             return _JOINED[term.op]([put(part) for part in parts])
+        if term.op in BINDERS and term.free & single & rules.keys():
+            raise InputError(f"a value for a single entry needs numbers for the limits of {to_text(term)}")
         return term if term.op in BINDERS or not term.args else Term(term.op, tuple(map(put, term.args)))
 
-    result = put(compound) if points else compound
+    result = put(compound)
     for _ in rules:  # one rule may use another
         result = substitute(result, rules)
     if result.free & rules.keys():

@@ -46,6 +46,8 @@ def test_the_certificate_speaks_of_the_compound():
         ("sum(i=1..n) c[i]^2", {"c[i]": "i", "n": 3}, 14),
         ("sum(i=1..n) c[i]", {"c[i]": "i", "c[2]": 10, "n": 3}, 14),
         ("norm(c) + c[1]", {"c": [3, 4]}, 8),
+        ("max(i=1..n) c[i]", {"c[i]": "i*(5 - i)", "n": 4}, 6),
+        ("sum(i=1..n) c[i]", {"c": "[1, max(2, 0), 3]", "n": 3}, 6),
         ("R(n) + R(2*n)", {"R(k)": "k^2", "n": 2}, 20),
         ("E[X^2]/n", {"E[X^2]": 6, "n": 2}, 3),
     ],
@@ -61,6 +63,8 @@ def test_values_for_entries_and_functions(formula, at, value):
         (("eval", "norm(w)", "--at", "norm(w)=-1"), "needs ‖w‖ ≥ 0"),
         (("eval", "R(n) + R(2*n)", "--at", "R(n)=1", "--at", "n=2"), "no value is given for R("),
         (("table", "norm(w)/n", "--vary", "n=1,2"), "no value is given for ‖w‖"),
+        (("table", "sum(i=1..n) c[i]", "--vary", "n=3", "--at", "c[i]=i", "--at", "c[2]=9"), "a single entry"),
+        (("eval", "sum(i=1..n) c[i]", "--at", "c[i]=1", "--at", "n=5/2"), "n integer"),
         (("minimize", "f(x) + x^2", "--over", "x"), "f(x) depends on x"),
         (("minimize", "a*x + b/y", "--over", "x", "--over", "y"), "--over"),
     ],
@@ -74,6 +78,11 @@ def test_related_compounds_give_no_counterexample():
     assert ltsym.big_o("norm(w)^2", "norm(w)").status == "refuted"
     assert ltsym.big_o("E[X]^2", "E[X^2]").status != "refuted"
     assert ltsym.big_o("w[1]", "norm(w)").status != "refuted"
+
+
+def test_equal_entries_are_counted():
+    found = ltsym.invert("exp(-n^2*t^2/sum(i=1..n) c[i]^2) <= delta", at={"c[i]": "b"})
+    assert found.status == "proved" and str(found.exact) == "b**2*log(1/delta)/t**2" and not found.assumes
 
 
 def test_the_variable_is_taken_out_of_a_sum(run):
@@ -99,6 +108,13 @@ def test_a_held_quantity_is_a_hypothesis_in_every_format(run, arguments):
     assert json.loads(run(*arguments, "--format", "json").stdout)["assumes"] == [HYPOTHESIS]
     for format in ("text", "markdown", "latex", *(["csv"] if arguments[0] in ("table", "plot") else [])):
         assert HYPOTHESIS in " ".join(run(*arguments, "--format", format).stdout.replace("$", "").split())
+
+
+def test_a_handout_on_a_bound_with_compounds(run, project):
+    project('[bounds.mine]\nexpr = "R(n) + norm(w)/n"\n')
+    notes = run("handout", "mine", "--format", "text", "--at", "R(n)=0.001", "--at", "norm(w)=1").output
+    assert "n ≥ ‖w‖/(ε − R(n))" in notes and "compound" not in notes
+    assert notes.count("R(n) is at most 0.001 for every n") == 3 and "R(n) stands for an upper bound" in notes
 
 
 def test_a_picture_shows_the_hypothesis():
