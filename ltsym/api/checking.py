@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ltsym.documents import checker
+from ltsym.documents.reading.sources import Library
 from ltsym.documents.report import Report
 from ltsym.terms.errors import InputError
 
@@ -15,6 +16,7 @@ def check(
     path: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     *,
     encoding: str = "utf-8",
+    allow: Iterable[str | os.PathLike[str]] = (),
     timeout: float = TIMEOUT,
     jobs: int | None = None,
     cache: bool = True,
@@ -22,6 +24,7 @@ def check(
 ) -> Report:
     """Give a verdict on each displayed step of a LaTeX or Markdown file, a notebook, a folder, or a list of these.
 
+    `allow` lists folders and files outside a document's repository that it may take in.
     `timeout` is in seconds, for each proof that is tried. `jobs` is the number of processes, by default one a core.
     `progress` is called with the number of steps judged and the number to judge.
     """
@@ -32,4 +35,8 @@ def check(
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"jobs must be a positive whole number, not {jobs!r}")
-    return checker.check(map(Path, paths), encoding, float(timeout), jobs, cache, progress)
+    allowed = [allow] if isinstance(allow, str | os.PathLike) else list(allow)
+    if missing := [each for each in allowed if not isinstance(each, str | os.PathLike) or not os.path.exists(each)]:
+        raise InputError(f"there is no file or folder {missing[0]} to allow")
+    library = Library(encoding, tuple(map(Path, allowed)))
+    return checker.check(map(Path, paths), library, float(timeout), jobs, cache, progress)

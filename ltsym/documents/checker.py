@@ -27,9 +27,13 @@ Progress = Callable[[int, int], None]  # steps judged, and steps to judge
 
 
 def check(
-    paths: Iterable[Path], encoding: str, timeout: float, jobs: int | None, use_cache: bool, progress: Progress | None
+    paths: Iterable[Path],
+    library: Library,
+    timeout: float,
+    jobs: int | None,
+    use_cache: bool,
+    progress: Progress | None,
 ) -> Report:
-    library = Library(encoding)
     chains = [found for blocks, chosen in documents(paths, library) for found in tasks(blocks, library, chosen)]
     for source in library.sources[1:]:  # the first stands for the settings
         note_input(source.path)

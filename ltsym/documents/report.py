@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -77,6 +78,11 @@ class Report:
         return "refuted" if counts["refuted"] else "proved" if is_proved else "undecided"
 
     @property
+    def is_complete(self) -> bool:
+        """Whether every file could be checked."""
+        return all(problem.severity != "error" for problem in self.problems)
+
+    @property
     def tally(self) -> str:
         parts = [f"{count:,} {status}" for status, count in self.counts.items()]
         if warnings := sum(step.is_warning for step in self.steps):
@@ -88,6 +94,11 @@ class Report:
         """As "text", "json", "github" or "html". With `detail`, text and annotations list every step."""
         if format not in FORMATS:
             raise InputError(f"a report's formats are {', '.join(FORMATS)}, not {format!r}")
+        # The bytes of a file's name that are not UTF-8 are shown as escapes.
+        escape = "\\\\x{:02x}" if format == "json" else "\\x{:02x}"
+        return re.sub("[\udc80-\udcff]", lambda byte: escape.format(ord(byte[0]) % 256), self._written(format, detail))
+
+    def _written(self, format: str, detail: bool) -> str:
         if format == "json":
             return json.dumps(self._data(), indent=1, ensure_ascii=False, default=Path.as_posix) + "\n"
         if format == "html":
@@ -97,7 +108,7 @@ class Report:
             return fill("check.html.jinja", report=self, typeset=typeset)
         write = _annotation if format == "github" else _message
         rows: list[tuple[Step | Problem, str, str, str, list[tuple[str, str]]]]
-        rows = [(p, "warning", "unread", p.message, []) for p in self.problems]
+        rows = [(p, p.severity, "unread", p.message, []) for p in self.problems]
         rows += [(s, s.severity, s.code, s.message, s.details()) for s in self.steps if detail or s.severity != "note"]
         rows.sort(key=lambda row: (row[0].path, row[0].line, row[0].column))
         return "".join(write(*row) for row in rows) + self.tally + "\n"
@@ -117,7 +128,7 @@ def _counted(count: int, noun: str) -> str:
 
 def _printable(text: str) -> str:
     """A document's control characters do not reach the terminal."""
-    return "".join(c if c.isprintable() else " " for c in text)
+    return "".join(c if c.isprintable() or "\udc80" <= c <= "\udcff" else " " for c in text)
 
 
 def _message(at: Step | Problem, severity: str, code: str, message: str, details: list[tuple[str, str]]) -> str:
@@ -125,11 +136,17 @@ def _message(at: Step | Problem, severity: str, code: str, message: str, details
     return "".join(_printable(line) + "\n" for line in [*lines, *(f"  {name:>5}: {text}" for name, text in details)])
 
 
+def _in_workspace(path: Path) -> Path:
+    """GitHub places an annotation by its path from the workspace, wherever the command was run."""
+    workspace = os.path.realpath(os.environ.get("GITHUB_WORKSPACE") or os.curdir)
+    return Path(os.path.relpath(Path(os.path.realpath(path.parent), path.name), workspace))
+
+
 def _annotation(at: Step | Problem, severity: str, code: str, message: str, details: list[tuple[str, str]]) -> str:
     def escaped(text: str, signs: str = "%\r\n") -> str:
         return "".join(f"%{ord(c):02X}" if c in signs else c for c in text)
 
-    path = escaped(Path(os.path.relpath(at.path)).as_posix(), "%\r\n:,")
+    path = escaped(_in_workspace(at.path).as_posix(), "%\r\n:,")
     body = "\n".join(map(_printable, [message or code, *(f"{name}: {text}" for name, text in details)]))
     level = "notice" if severity == "note" else severity
     return f"::{level} file={path},line={at.line},col={at.column},title=ltsym {code}::{escaped(body)}\n"

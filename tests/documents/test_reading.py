@@ -203,3 +203,11 @@ def test_any_document_gives_a_report_or_an_input_error(check, parts, suffix):
     with contextlib.suppress(ltsym.InputError):
         report = check("{} $$ {} = {} $$".format(*map(" ".join, parts)), f"notes.{suffix}", timeout=0.1)
         assert report.tally in report.render("html")
+
+
+@pytest.mark.parametrize(
+    "typo", [r"$d^(i)$", r"$\frac{a}{b$", r"$d", r"\(d", r"$d_$", r"$\left(d$", r"$\abs{d$", "$d}$"]
+)
+@pytest.mark.parametrize("display", [r"\[ |x| = x \]", "$$ |x| = x $$", r"\begin{align} |x| &= x \end{align}"])
+def test_a_typo_in_an_inline_formula_costs_only_that_formula(check, typo, display):
+    assert steps(check(f"Let $x>0$. The delay is {typo} here. Then\n{display}")) == [(2, "proved")]

@@ -55,7 +55,8 @@ def test_bad_input(run, notes, arguments, message):
     assert Path(notes).read_text() == NOTES
 
 
-def test_json_and_annotations(run, notes):
+def test_json_and_annotations(run, notes, monkeypatch):
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
     data = json.loads(run("check", notes, "--format", "json").stdout)
     assert [(step["line"], step["severity"]) for step in data["steps"]][:2] == [(3, "note"), (4, "error")]
     annotation, _ = run("check", notes, "--format", "github").stdout.splitlines()
@@ -124,3 +125,53 @@ def test_exported_latex_reads_back(check, result, proved):
     counts = check(ltsym.latex(result())).counts
     assert counts["refuted"] == 0
     assert counts["proved"] >= proved
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.tex", b"Th\xe9or\xe8me"), ("a.ipynb", b"{"), ("a.md", b"x" * 5_000_001), ("a.tex", b"\\def\\a{" * 40)],
+    ids=["encoding", "notebook", "size", "faults"],
+)
+def test_a_file_that_could_not_be_checked_fails_the_run(run, project, name, content):
+    Path(name).write_bytes(content)
+    Path("b.tex").write_text(r"\[ 1 + 1 = 2 \]")
+    result = run("check", ".")
+    assert (result.exit_code, "error[unread]" in result.stdout, "1 proved" in result.stdout) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\input{../outside/secret}",
+        r"\input{link}",
+        r"\import{../outside/}{secret}",
+        r"\InputIfFileExists{../outside/secret}{}{}",
+        r"\usepackage{../outside/secret} \[ \number = 1 \]",
+        "% !TEX root = ../outside/secret.tex\n\\[ \\number = 1 \\]",
+    ],
+)
+def test_a_document_reads_outside_its_repository_only_if_allowed(run, project, text):
+    Path("repository/.git").mkdir(parents=True)
+    Path("outside").mkdir()
+    Path("outside/secret.sty").write_text(r"\def\number{987}")
+    Path("outside/secret.tex").write_text(
+        r"\def\number{987} \input{../repository/a}" if text[0] == "%" else r"\[ 987 = 1 \]"
+    )
+    Path("repository/link.tex").symlink_to("../outside/secret.tex")
+    Path("repository/a.tex").write_text(text)
+    for named in ("repository/a.tex", "repository"):
+        result = run("check", "-v", named)
+        assert (result.exit_code, "987" in result.stdout, "--allow" in result.stdout) == (2, False, True)
+    assert "987" in run("check", "-v", "repository/a.tex", "--allow", "outside").stdout
+
+
+@pytest.mark.parametrize("format", ["text", "json", "github", "html"])
+def test_a_name_that_is_not_utf8_is_shown_with_escapes(run, project, format):
+    Path(os.fsdecode(b"th\xe9or.tex")).write_text(r"\[ 1 + 1 = 3 \]")
+    output = run("check", ".", "--format", format).stdout
+    assert "th\\xe9or.tex" in (json.loads(output)["steps"][0]["path"] if format == "json" else output)
+
+
+def test_annotations_have_paths_from_the_workspace(run, notes, monkeypatch):
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(Path.cwd().parent))
+    assert f"file={Path.cwd().name}/notes.tex," in run("check", notes, "--format", "github").stdout

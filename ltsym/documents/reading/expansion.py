@@ -1,218 +1,206 @@
-"""A document's tokens with its inputs read, its macros expanded, and what it hides left out. Nothing is executed."""
+"""A document's tokens with its inputs read, its macros expanded, and what it hides left out. No program is run."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from ltsym.documents.reading.macros import DEFINERS, NO_VALUE, STAR, Macro, usual_macros
+from ltsym.documents.reading.branches import chosen
+from ltsym.documents.reading.execution import MAX_FAULTS, Executor, TooManyFaults
+from ltsym.documents.reading.inputs import IMPORTS, INPUTS, LOADERS, SUBFILES, Reading, included, input_name, listed
+from ltsym.documents.reading.macros import Macro
 from ltsym.documents.reading.markdown import markdown_tokens
-from ltsym.documents.reading.sources import MARKDOWN, Library
+from ltsym.documents.reading.meanings import Meanings, standard_names
+from ltsym.documents.reading.packages import KERNEL, PACKAGES, usual_macros
+from ltsym.documents.reading.sources import MARKDOWN, MAX_CHARACTERS, Library
 from ltsym.syntax.latex_in import vocabulary as tex
-from ltsym.syntax.latex_in.tokens import Stream, Token, Unreadable, text_of, tokenize
+from ltsym.syntax.latex_in.tokens import Stream, Token, placed, text_of, tokenize
 from ltsym.terms.errors import InputError
 
-MAX_CALLS, MAX_TOKENS = 5_000, 200_000  # in the expansion of one macro of the text
-MAX_GROWTH = 30  # of a whole file
-MAX_FAULTS = 30  # in one file
+MAX_GROWTH = 30  # of a document, by its macros
 MAX_INPUTS, MAX_INPUT_DEPTH = 2_000, 30
+MAX_TOTAL = 4 * MAX_CHARACTERS  # of a document with its inputs
 
-INPUTS = tex.commands("input include subfile import subimport")
-_HIDDEN = tex.words("comment verbatim Verbatim lstlisting minted tikzpicture algorithmic filecontents thebibliography")
-_KEPT = tex.commands("begin end section subsection subsubsection chapter part item par [ ] ( ) \\ input include label")
-_OVERLAID = tex.commands(
-    "only uncover visible invisible onslide alert alt temporal item action structure textcolor color"
-)
-_TESTS = {"\\IfBoolean": (STAR, True), "\\IfNoValue": (NO_VALUE, True), "\\IfValue": (NO_VALUE, False)}
-_CONDITIONALS = tex.commands("if ifx ifnum ifdim ifcase ifodd ifmmode ifdefined ifcsname ifpdf ifvmode ifhmode ifcat")
+_HOOKS = tex.commands("AtBeginDocument AtEndPreamble AfterPreamble AfterEndPreamble")
 
 
-def included(name: str, folders: list[Path]) -> Path | None:
-    candidates = [folder / (name.strip('"') + suffix) for folder in folders for suffix in (".tex", "")]
-    try:
-        return next((path for path in candidates if path.is_file()), None)
-    except (OSError, ValueError):
-        return None
+@cache
+def _kernel() -> dict[str, Macro]:
+    executor = Executor(Library(), Meanings({}))
+    executor.run(Stream(tokenize(KERNEL, at=True)))
+    return {name: meaning for name, meaning in executor.mouth.meanings.own.items() if isinstance(meaning, Macro)}
 
 
-class Expander:
+class Expander(Executor):
+    """The executor, with the commands that take in other files."""
+
     def __init__(self, library: Library, root: Path, own_macros: Mapping[str, str]) -> None:
-        self.library, self.root = library, root
-        self.macros = usual_macros(own_macros)
-        self.switches: dict[str, bool | None] = {"\\iftrue": True, "\\iffalse": False, **dict.fromkeys(_CONDITIONALS)}
-        self.tokens: list[Token] = []
-        self.spans: list[tuple[int, range]] = []  # each file that was read, with its stretch of `tokens`
-        self._open: list[int] = []
-        self._branches: list[bool | None] = []
-        self._ended = False
+        declared = frozenset(f"\\{name}" for name in own_macros)
+        super().__init__(library, Meanings(_kernel() | usual_macros(own_macros), declared))
+        self.root = root
+        self._open: list[Reading] = []
+        self._hooks: list[Token] = []
+        self._class_options: tuple[str, ...] = ()
+        self._has_begun = self._at_is_letter = False
+        self._characters = 0
+        self.commands |= {
+            **dict.fromkeys(INPUTS, self._input),
+            **dict.fromkeys(LOADERS, self._load),
+            **dict.fromkeys(_HOOKS, self._hook),
+            **dict.fromkeys(["\\IfFileExists", "\\InputIfFileExists"], self._if_file_exists),
+            **dict.fromkeys(["\\ProcessOptions", "\\ExecuteOptions"], self._run_options),
+            **dict.fromkeys(["\\makeatletter", "\\makeatother"], self._make_at),
+            "\\document": self._begin_document,
+            "\\endinput": self._end_input,
+            "\\ExplSyntaxOn": self._pass_over_expl3,
+        }
 
     def read(self, source: int) -> None:
-        file, start = self.library.sources[source], len(self.tokens)
-        is_markdown = file.path.suffix.lower() in MARKDOWN
-        self._open.append(source)
-        self._expand(Stream(markdown_tokens(file.text, source) if is_markdown else tokenize(file.text, source=source)))
-        self._open.pop()
-        self.spans.append((source, range(start, len(self.tokens))))
+        """The root. One with no preamble is part of something that may define anything."""
+        is_whole = re.search(r"\\documentclass|\\begin\{document\}", self.library.sources[source].text)
+        self.mouth.meanings.has_unread_packages = not is_whole or self.root.suffix.lower() in MARKDOWN
+        self._read(Reading(source))
 
-    def _expand(self, stream: Stream) -> None:
-        allowance = MAX_GROWTH * len(stream) + 3 * MAX_TOKENS
-        unread, outermost, calls, size = len(stream), Token(""), Counter[str](), 0
-        faults = 0
-        while stream and not self._ended:
-            if faults > MAX_FAULTS:
-                self.library.complain(
-                    outermost, f"after {MAX_FAULTS} faults in macros, the rest of this file is not read"
-                )
-                return
-            is_from_file = len(stream) <= unread
-            token = stream.pop()
-            if token.text[0] != "\\":
-                self.tokens.append(token)
-                continue
-            if is_from_file:
-                outermost, size = token, 0
-                calls.clear()
-            try:
-                name, replacement = self._command(token, stream)
-            except Unreadable as error:
-                self.library.complain(token, f"{error} after {token.text}")
-                self.tokens.append(token._replace(text="\\unreadable"))
-                name, replacement, faults = "", [], faults + 1
-            unread = min(unread, len(stream))
-            if not replacement:
-                continue
-            calls[name] += 1
-            size, allowance = size + len(replacement), allowance - len(replacement)
-            if allowance < 0:
-                self.library.complain(outermost, f"macros make this file over {MAX_GROWTH} times as long; it ends here")
-                return
-            if calls[name] > MAX_CALLS or size > MAX_TOKENS:
-                culprit = calls.most_common(1)[0][0]
-                self.library.complain(outermost, f"the macro {culprit} expands without end, or past the limit")
-                self.macros[culprit] = Macro(("\\unreadable",), primitive=True)
-                faults += 1
-                while len(stream) > unread:
-                    stream.pop()
-                self.tokens.append(token._replace(text="\\unreadable"))
-            else:
-                stream.push(replacement)
-
-    def _command(self, token: Token, stream: Stream) -> tuple[str, list[Token]]:
-        """Act on a command. If it is a macro, its name and what replaces it."""
-        name = token.text
-        if name in _OVERLAID and stream.ahead() == "<":
-            slides = text_of(stream.option("<", ">") or [])
-            if name == "\\only" and slides.endswith("-"):  # it stays to the last slide; other uses are alternatives
-                return name, []
-        if name in ("\\begin", "\\end"):
-            return self._environment(token, stream)
-        if found := self.macros.get(name):
-            if not found.primitive:
-                return name, found.call(stream, token)
-            self.tokens.append(token._replace(text=found.body[0]))
-        elif name in DEFINERS:
-            self.macros |= {key: new for key, new in DEFINERS[name](stream, self.macros).items() if key not in _KEPT}
-        elif name in INPUTS or name in ("\\usepackage", "\\RequirePackage", "\\documentclass"):
-            self._input(token, stream)
-        elif name in self.switches or name in ("\\else", "\\fi", "\\newif"):
-            self._conditional(token, stream)
-        elif (switch := re.fullmatch(r"\\(.+)(true|false)", name)) and f"\\if{switch[1]}" in self.switches:
-            self.switches[f"\\if{switch[1]}"] = switch[2] == "true"
-        elif (test := name.rstrip("TF")) in _TESTS:
-            holds = (stream.name() == _TESTS[test][0]) == _TESTS[test][1]
-            return name, {letter == "T": stream.argument() for letter in name[len(test) :]}.get(holds, [])
-        elif name == "\\verb" and stream:
-            mark = stream.pop().text
-            while stream and stream.pop().text not in (mark, "\\par"):
-                pass
-        elif name == "\\endinput":
-            while stream:
-                stream.pop()
+    def _read(self, reading: Reading) -> None:
+        mouth, file, start = self.mouth, self.library.sources[reading.source], len(self.tokens)
+        outer = self.is_markdown, self.faults, self._at_is_letter, len(mouth.conditionals)
+        self.is_markdown, self.faults = file.path.suffix.lower() in MARKDOWN, 0
+        self._at_is_letter |= file.path.suffix in (".sty", ".cls")
+        if self.is_markdown:
+            tokens = markdown_tokens(self.library, reading.source)
         else:
-            self.tokens.append(token)
-        return name, []
+            tokens = tokenize(file.text, source=reading.source, at=self._at_is_letter)
+        mouth.meanings.note_definitions(file.text)
+        mouth.allowance += MAX_GROWTH * len(tokens)
+        self._characters += len(file.text)
+        self._open.append(reading)
+        try:
+            self.run(Stream(token for token in tokens if token.text[0] != "%" or "ltsym" in token.text))
+        except TooManyFaults as stop:
+            is_long = mouth.allowance < 0
+            cause = f"macros make it over {MAX_GROWTH} times as long" if is_long else f"{MAX_FAULTS} macros have failed"
+            self.library.complain(
+                stop.token, f"the rest of this file is not read: {cause}", is_error=not self.is_silent
+            )
+            mouth.allowance, mouth.meanings.has_unread_packages = max(mouth.allowance, 0), True
+        self._open.pop()
+        self.is_markdown, self.faults, self._at_is_letter, level = outer
+        self.is_leaving = False
+        del mouth.conditionals[level:]
+        self.spans.append((reading.source, range(start, len(self.tokens))))
 
-    def _environment(self, token: Token, stream: Stream) -> tuple[str, list[Token]]:
-        name = stream.name()
-        whole = f"{token.text}{{{name}}}"
-        found = self.macros.get(whole)
-        if token.text == "\\begin" and name.rstrip("*") in _HIDDEN:
-            while stream and not (stream.pop().text == "\\end" and _comes(stream, f"{{{name}}}")):
-                pass
-            return whole, []
-        if found and name not in ("proof", "document") and _opens_mathematics(self.macros.get(f"\\begin{{{name}}}")):
-            return whole, found.call(stream, token)
-        self.tokens += [token._replace(text=text) for text in (token.text, "{", *name, "}")]
-        self._ended = whole == "\\end{document}" and len(self._open) == 1
-        if whole == "\\end{document}":
-            while stream:
-                stream.pop()
-        return whole, []
+    def _enter(self, token: Token, path: Path, reading: Reading) -> None:
+        try:
+            if len(self.spans) > MAX_INPUTS or len(self._open) > MAX_INPUT_DEPTH or self._characters > MAX_TOTAL:
+                limits = f"{MAX_INPUTS:,} files, {MAX_INPUT_DEPTH} deep, and {MAX_TOTAL:,} characters"
+                raise InputError(f"{path.name} is not read: inputs are limited to {limits}")
+            self.library.confine(path, self.root)
+            source = self.library.load(path, token)
+        except InputError as error:
+            self.library.complain(token, error, is_error=True)
+            self.mouth.meanings.has_unread_packages = True
+            return
+        if any(each.source == source for each in self._open):
+            self.library.complain(token, f"{path.name} is an input of itself, so it is not read again")
+        else:
+            self._read(replace(reading, source=source))
+
+    @property
+    def _folders(self) -> list[Path]:
+        reading = self._open[-1]
+        return [*reading.imported, self.root.parent, self.library.sources[reading.source].path.parent]
 
     def _input(self, token: Token, stream: Stream) -> None:
-        folders = [self.root.parent, self.library.sources[self._open[-1]].path.parent]
-        if token.text not in INPUTS:  # the author's own packages and classes may define macros
-            stream.option()
-            suffix = ".cls" if token.text == "\\documentclass" else ".sty"
-            paths = [included(name.strip() + suffix, folders) for name in stream.name().split(",")]
-            for package in filter(None, paths):
-                self._enter(token, package, is_package=True)
+        folder, name = input_name(self.mouth, stream, token.text)
+        folders, imported = self._folders, self._open[-1].imported
+        if token.text in IMPORTS:
+            folders = [base / folder for base in (folders if "sub" in token.text else folders[-2:])]
+        if self.is_markdown:
+            folders.reverse()
+        if not (path := included(name, folders)):
+            self.library.complain(token, f"the input {Path(folder, name)} was not found")
+            self.mouth.meanings.has_unread_packages = True
             return
-        stream.skip_space()
-        name = stream.name() if stream.ahead() == "{" else text_of(stream.until(" ", "\\par") or [])
-        name = f"{name.rstrip('/')}/{stream.name()}" if "import" in token.text else name
-        name = re.sub(r"(\\[A-Za-z]+) ?", lambda m: "".join(getattr(self.macros.get(m[1]), "body", m[0])), name)
-        if path := included(name, folders):
-            self._enter(token, path)
+        if token.text in IMPORTS | SUBFILES:
+            imported = (path.parent, *imported)
+        if token.text in SUBFILES:
+            self.mouth.meanings.open("subfile")
+        self._enter(token, path, Reading(0, imported))
+        if token.text in SUBFILES:
+            self.mouth.meanings.close("subfile")
+
+    def _if_file_exists(self, token: Token, stream: Stream) -> None:
+        """A package, or a file that the document may not read, is left in doubt."""
+        name, yes, no = self.mouth.name(stream), stream.argument(), stream.argument()
+        is_confined = all(self.library.permits(folder / name, self.root) for folder in self._folders)
+        is_found = included(name, self._folders) is not None
+        is_sure = is_confined and (is_found or not name.endswith((".sty", ".cls", ".def", ".cfg", ".fd")))
+        if token.text == "\\InputIfFileExists" and (is_found or not is_confined):
+            yes += [token._replace(text=text) for text in ("\\input", "{", *name, "}")]
+        stream.push(chosen(self.mouth, token, is_found if is_sure else None, yes, no))
+
+    def _load(self, token: Token, stream: Stream) -> None:
+        """The author's own packages and classes are read for their definitions."""
+        options, names = listed(text_of(stream.option() or [])), listed(self.mouth.name(stream))
+        if token.text == "\\documentclass" and self._has_begun:  # a subfile, whose own preamble counts for nothing
+            while stream and "".join(map(stream.ahead, range(11))) != "\\begin{document}":
+                stream.pop()
+            return
+        if token.text == "\\documentclass":
+            self._class_options = options
+            if names == ("subfiles",) and options and (main := included(options[0], self._folders)):
+                self._enter(token, main, Reading(0, (main.parent,), is_preamble=True))
+                return
+        for name in names:
+            meanings, file = self.mouth.meanings, name + LOADERS[token.text]
+            if meanings.packages.get(file):
+                continue
+            meanings.packages[file] = True
+            level = len(meanings.groups)
+            with self.silently():
+                if path := included(file, self._folders):
+                    self._enter(token, path, Reading(0, self._open[-1].imported, (*self._class_options, *options)))
+                elif name in standard_names():
+                    self.run(Stream(placed(PACKAGES.get(file, ""), token)))
+                else:
+                    meanings.has_unread_packages = True
+            del self.mouth.meanings.groups[level:]  # those that seem left open come from changes of \catcode
+
+    def _run_options(self, token: Token, stream: Stream) -> None:
+        stream.take("*")
+        options = listed(stream.name()) if token.text == "\\ExecuteOptions" else self._open[-1].options
+        stream.push([token._replace(text=f"\\ds@{option}") for option in options])
+
+    def _hook(self, token: Token, stream: Stream) -> None:
+        code = stream.argument()
+        if self._has_begun:
+            stream.push(code)
         else:
-            self.library.complain(token, f"the input {name} was not found")
+            self._hooks += (
+                self.mouth.fork(token._replace(text=self.open_forks[0]), code, []) if self.open_forks else code
+            )
 
-    def _enter(self, token: Token, path: Path, is_package: bool = False) -> None:
-        try:
-            source, start = self.library.load(path, token), len(self.tokens)
-            if source in self._open:
-                raise InputError(f"{path.name} is an input of itself, so it is not read again")
-            if len(self.spans) > MAX_INPUTS or len(self._open) > MAX_INPUT_DEPTH:
-                raise InputError(f"inputs are limited to {MAX_INPUTS:,} files, {MAX_INPUT_DEPTH} deep")
-        except InputError as error:
-            self.library.complain(token, error)
+    def _begin_document(self, token: Token, stream: Stream) -> None:
+        if self._open[-1].is_preamble:
+            stream.rest()
             return
-        known = dict(self.library.problems) if is_package else self.library.problems
-        self.read(source)
-        if is_package:  # only its definitions matter, and it may use all of TeX
-            del self.tokens[start:]
-            self.library.problems = known
+        self._has_begun, hooks, self._hooks = True, self._hooks, []
+        with self.silently():
+            self.run(Stream(hooks))
 
-    def _conditional(self, token: Token, stream: Stream) -> None:
-        """Both branches of a test that cannot be decided are kept, with its marks, so no formula with it is read."""
-        name = token.text
-        if name == "\\newif":
-            self.switches[stream.name()] = False
-            return
-        if name in self.switches:
-            self._branches.append(False if name == "\\if" and stream.take("0") else self.switches[name])
-        holds = self._branches[-1] if self._branches else None
-        if holds is None:
-            self.tokens.append(token)
-        elif name != "\\fi" and holds == (name == "\\else"):
-            name = self._skip_branch(stream)
-        if name == "\\fi" and self._branches:
-            self._branches.pop()
+    def _end_input(self, token: Token, stream: Stream) -> None:
+        """TeX still reads the rest of the line."""
+        text = self.library.sources[token.source].text
+        end = text.find("\n", token.offset)
+        stream.push([each for each in stream.rest() if end < 0 or each.offset <= end])
+        self.is_leaving = True
 
-    def _skip_branch(self, stream: Stream) -> str:
-        depth = 0
-        while stream:
-            text = stream.pop().text
-            if depth == 0 and text in ("\\else", "\\fi"):
-                return text
-            depth += (text in self.switches) - (text == "\\fi")
-        raise Unreadable("\\fi is missing")
+    def _make_at(self, token: Token, stream: Stream) -> None:
+        self._at_is_letter = token.text == "\\makeatletter"
 
-
-def _comes(stream: Stream, text: str) -> bool:
-    return "".join(map(stream.ahead, range(len(text)))) == text
-
-
-def _opens_mathematics(opening: Macro | None) -> bool:
-    """Other environments of the author's keep their names, which say whether they hold a theorem or a proof."""
-    return opening is not None and bool(re.search(r"\\\[|\$|equation|align|eqnarray|gather", "".join(opening.body)))
+    def _pass_over_expl3(self, token: Token, stream: Stream) -> None:
+        """Its names have other letters, so what it defines stays as it was typed, and no formula with it is read."""
+        while stream and stream.pop().text != "\\ExplSyntaxOff":
+            pass
+        self.mouth.meanings.has_unread_packages = True

@@ -1,162 +1,160 @@
-"""Macros: the ways to define one, and what a call of one is replaced by."""
+"""A macro: how it takes its arguments, and what a call of it is replaced by."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
-from ltsym.syntax.latex_in import vocabulary as tex
-from ltsym.syntax.latex_in.tokens import Stream, Token, Unreadable, text_of, tokenize
+from ltsym.syntax.latex_in.tokens import MAX_OPTION, Stream, Token, Unreadable, placed, text_of
 
-STAR, NO_VALUE = "\\BooleanTrue", "\\NoValue"
+TRUE, FALSE, NO_VALUE = "\\BooleanTrue", "\\BooleanFalse", "\\NoValue"
+MAX_DELIMITED = 50_000  # tokens in an argument that a mark ends
+Texts = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`marks` end a "delimited" argument, enclose an "optional" one, and start a "script" or make up a "flag"."""
+
+    kind: Literal["required", "delimited", "optional", "script", "flag"] = "required"
+    marks: Texts = ()
+    default: Texts = (NO_VALUE,)
+    nests: bool = False  # an inner pair of its marks does not end it
+
+    def read(self, stream: Stream, at: Token) -> list[Token]:
+        if self.kind == "required":
+            return stream.argument()
+        if self.kind == "delimited":
+            return _delimited(stream, self.marks)
+        if self.kind == "flag":
+            return [at._replace(text=TRUE if stream.take(self.marks[0]) else FALSE)]
+        if self.kind == "script":
+            given = stream.argument() if stream.take(self.marks[0]) else None
+        elif self.marks[0] == "{":
+            given = stream.until("}") if stream.take("{") else None
+        else:
+            given = _nested(stream, *self.marks) if self.nests else stream.option(*self.marks)
+        return [at._replace(text=text) for text in self.default] if given is None else given
+
+
+REQUIRED, STAR = Parameter(), Parameter("flag", ("*",))
+
+
+def optional(default: Texts = ()) -> Parameter:
+    return Parameter("optional", ("[", "]"), default)
 
 
 @dataclass(frozen=True)
 class Macro:
-    body: tuple[str, ...]
-    # One entry for each argument: None if it is required, "*" for a star, or else the default of an optional one.
-    parameters: tuple[str | None, ...] = ()
-    primitive: bool = False  # the body is a command as LaTeX defines it, whatever it has been made to mean since
+    body: Texts = ()
+    parameters: tuple[Parameter, ...] = ()
+    opening: Texts = ()  # that must follow its name
+    is_long: bool = False  # which only \ifx tells apart
+    is_robust: bool = False  # \edef leaves it alone
 
     def call(self, stream: Stream, at: Token) -> list[Token]:
+        return self.filled(self.arguments(stream, at), at)
+
+    def arguments(self, stream: Stream, at: Token) -> list[list[Token]]:
+        for text in self.opening:
+            if stream.ahead() != text:
+                raise Unreadable(f"{text} is missing")
+            stream.pop()
+        return [parameter.read(stream, at) for parameter in self.parameters]
+
+    def filled(self, arguments: list[list[Token]], at: Token) -> list[Token]:
         """The body has the place of the call, and the arguments keep their own."""
-
-        def placed(latex: str) -> list[Token]:
-            return [Token(token.text, at.offset, at.source) for token in tokenize(latex)]
-
-        args = []
-        for default in self.parameters:
-            if default is None:
-                args.append(stream.argument())
-            elif default == "*":
-                args.append(placed(STAR if stream.take("*") else NO_VALUE))
-            else:
-                args.append(placed(default) if (given := stream.option()) is None else given)
         tokens: list[Token] = []
-        texts = iter(self.body)
-        for text in texts:
-            following = next(texts, "#") if text == "#" else text
-            if text == "#" and following in "123456789"[: len(args)]:
-                tokens += args[int(following) - 1]
+        body = iter(self.body)
+        for text in body:
+            following = next(body, "#") if text == "#" else text
+            if text == "#" and following in "123456789"[: len(arguments)]:
+                tokens += arguments[int(following) - 1]
             else:
                 tokens.append(Token(following, at.offset, at.source))
         return tokens
 
 
-Macros = dict[str, Macro]
+def macro(body: str, *parameters: Parameter) -> Macro:
+    return Macro(texts(placed(body, Token(""))), parameters)
 
 
-def macro(body: str, *parameters: str | None) -> Macro:
-    return Macro(_texts(tokenize(body)), parameters)
-
-
-def _texts(tokens: list[Token]) -> tuple[str, ...]:
+def texts(tokens: list[Token]) -> Texts:
     return tuple(token.text for token in tokens if token.text[0] != "%")
 
 
-def _delimiter(left: str, right: str) -> Macro:
-    return macro(f"\\left{left} #3\\right{right} ", "*", "", None)
+def paired(left: str, right: str, body: str = "#3", count: int = 1, around: tuple[str, str] = ("", "")) -> Macro:
+    """Brackets that take a star and a size, and then `count` arguments."""
+    latex = f"{around[0]} \\left{left or '.'} {body}\\right{right or '.'} {around[1]}"
+    return macro(latex, STAR, optional(), *[REQUIRED] * count)
 
 
-def usual_macros(own: Mapping[str, str]) -> Macros:
-    """What packages and web renderers define, unless the document says otherwise; then those of `ltsym.toml`."""
-    bodies = {
-        **{letter: f"\\mathbb{{{letter}}}" for letter in "EPRNZ"},
-        **{name: f"\\operatorname{{{name}}}" for name in ("Var", "Cov", "tr", "Tr", "sgn", "sign")},
-        "dd": "d",
-        **own,
-    }
-    macros = {"\\abs": _delimiter("|", "|"), "\\norm": _delimiter("\\|", "\\|")}
-    for name, body in bodies.items():
-        count = max((k for k in range(1, 10) if f"#{k}" in body), default=0)
-        macros[f"\\{name}"] = macro(body, *[None] * count)
-    return macros
-
-
-def _name(stream: Stream) -> str:
-    stream.take("*")
-    return stream.name()
-
-
-def _parameters(stream: Stream) -> list[str | None]:
+def counted_parameters(stream: Stream) -> tuple[Parameter, ...]:
+    """The [2][default] of \\newcommand."""
     count = text_of(stream.option() or []).strip() or "0"
     if count not in list("0123456789"):
         raise Unreadable(f"a macro cannot have {count} arguments")
     default = stream.option()
-    return [None] * int(count) if default is None else [text_of(default), *[None] * (int(count) - 1)]
+    return (REQUIRED,) * int(count) if default is None else (optional(texts(default)), *[REQUIRED] * (int(count) - 1))
 
 
-def _newcommand(stream: Stream, macros: Macros) -> Macros:
-    name, parameters = _name(stream), _parameters(stream)
-    return {name: Macro(_texts(stream.argument()), tuple(parameters))}
+def primitive_parameters(stream: Stream) -> tuple[Texts, tuple[Parameter, ...]]:
+    """The parameter text of \\def: what must follow the name, then the parameters."""
+    parts: list[list[str]] = [[]]
+    for _ in range(MAX_OPTION):
+        if stream.ahead() in ("{", "}", ""):
+            break
+        if (text := stream.pop().text) == "#" and stream.ahead() == "{":
+            parts[-1].append("{")
+        elif text == "#" and stream:
+            stream.pop()
+            parts.append([])
+        elif text[0] != "%":
+            parts[-1].append(text)
+    return tuple(parts[0]), tuple(Parameter("delimited", tuple(marks)) if marks else REQUIRED for marks in parts[1:])
 
 
-def _providecommand(stream: Stream, macros: Macros) -> Macros:
-    usual = usual_macros({})
-    return {name: new for name, new in _newcommand(stream, macros).items() if macros.get(name) == usual.get(name)}
+def signed_parameters(signature: list[Token], ending: Texts = ()) -> tuple[Parameter, ...] | None:
+    """Those of \\NewDocumentCommand; None if one is of an unknown kind. `ending` closes an environment's body."""
+    stream, parameters = Stream(signature), list[Parameter]()
+    while stream:
+        match letter := stream.pop().text:
+            case "m":
+                parameters.append(REQUIRED)
+            case "s" | "t":
+                parameters.append(STAR if letter == "s" else Parameter("flag", texts(stream.argument())[:1] or ("*",)))
+            case "o" | "O" | "g" | "G" | "d" | "D" | "r" | "R":
+                marks = {"o": ("[", "]"), "g": ("{", "}")}.get(letter.lower()) or (stream.name(), stream.name())
+                default = texts(stream.argument()) if letter.isupper() else (NO_VALUE,)
+                parameters.append(Parameter("optional", marks, default, nests=True))
+            case "e":
+                parameters += [Parameter("script", (mark,)) for mark in texts(stream.argument()) if mark != " "]
+            case "u" | "l" | "b":
+                until = texts(stream.argument()) if letter == "u" else ("{",) if letter == "l" else ending
+                parameters.append(Parameter("delimited", until))
+            case other if other[0] not in " +!%":
+                return None
+    return tuple(parameters)
 
 
-def _newenvironment(stream: Stream, macros: Macros) -> Macros:
-    name, parameters = _name(stream), _parameters(stream)
-    opening, closing = _texts(stream.argument()), _texts(stream.argument())
-    return {f"\\begin{{{name}}}": Macro(opening, tuple(parameters)), f"\\end{{{name}}}": Macro(closing)}
+def _delimited(stream: Stream, marks: Texts) -> list[Token]:
+    taken: list[Token] = []
+    depth, groups = 0, 0
+    while stream and depth >= 0 and len(taken) < MAX_DELIMITED:
+        if depth == 0 and all(stream.ahead(k) == text for k, text in enumerate(marks)):
+            for _ in range(len(marks) - (marks[-1:] == ("{",))):
+                stream.pop()
+            return taken[1:-1] if groups == 1 and taken[0].text == "{" and taken[-1].text == "}" else taken
+        taken.append(token := stream.pop())
+        groups += token.text == "{" and depth == 0
+        depth += (token.text == "{") - (token.text == "}")
+    stream.push(taken)
+    raise Unreadable(f"{''.join(marks)} is missing")
 
 
-def _def(stream: Stream, macros: Macros) -> Macros:
-    name = stream.name()
-    pattern = ""
-    while stream and stream.ahead() != "{" and len(pattern) < 200:
-        pattern += stream.pop().text.strip()
-    body, count = _texts(stream.argument()), pattern.count("#")
-    if pattern == "".join(f"#{k + 1}" for k in range(count)):
-        return {name: Macro(body, (None,) * count)}
-    return {name: Macro((name,), primitive=True)} if pattern.startswith(("#", "(", "[", "<")) else {}
-
-
-def _let(stream: Stream, macros: Macros) -> Macros:
-    name = stream.name()
-    stream.take("=")
-    stream.skip_space()
-    old = stream.pop().text if stream else "\\relax"
-    return {} if name == "\\csname" else {name: macros.get(old) or Macro((old,), primitive=True)}
-
-
-def _operator(stream: Stream, macros: Macros) -> Macros:
-    return {_name(stream): macro(f"\\operatorname{{{stream.name()}}}")}
-
-
-def _paired(stream: Stream, macros: Macros) -> Macros:
-    return {_name(stream): _delimiter(stream.name(), stream.name())}
-
-
-def _paired_with_body(stream: Stream, macros: Macros) -> Macros:
-    name, count = _name(stream), len(_parameters(stream))
-    left, right, body = stream.name(), stream.name(), stream.name().replace("\\delimsize", "")
-    for k in range(min(count, 7), 0, -1):
-        body = body.replace(f"#{k}", f"#{k + 2}")
-    return {name: macro(f"\\left{left} {body}\\right{right} ", "*", "", *[None] * count)}
-
-
-def _document_command(stream: Stream, macros: Macros) -> Macros:
-    name, signature, body = _name(stream), Stream(stream.argument()), _texts(stream.argument())
-    parameters: list[str | None] = []
-    while signature:
-        match signature.pop().text:
-            case "m" | "s" | "o" as letter:
-                parameters.append({"m": None, "s": "*", "o": NO_VALUE}[letter])
-            case "O":
-                parameters.append(signature.name())
-            case other if other not in " +!":
-                return {name: Macro((name,), primitive=True)}
-    return {name: Macro(body, tuple(parameters))}
-
-
-DEFINERS: dict[str, Callable[[Stream, Macros], Macros]] = {
-    **dict.fromkeys(tex.commands("newcommand renewcommand DeclareRobustCommand newrobustcmd"), _newcommand),
-    **dict.fromkeys(tex.commands("def gdef edef xdef"), _def),
-    **dict.fromkeys(tex.commands("newenvironment renewenvironment"), _newenvironment),
-    **{f"\\{verb}DocumentCommand": _document_command for verb in ("New", "Renew", "Declare", "Provide")},
-    "\\providecommand": _providecommand,
-    "\\let": _let,
-    "\\DeclareMathOperator": _operator,
-    "\\DeclarePairedDelimiter": _paired,
-    "\\DeclarePairedDelimiterX": _paired_with_body,
-}
+def _nested(stream: Stream, opening: str, closing: str) -> list[Token] | None:
+    if (inside := stream.option(opening, closing)) is None:
+        return None
+    while opening != closing and (held := texts(inside)).count(opening) > held.count(closing):
+        if (more := stream.until(closing, within=MAX_OPTION)) is None:
+            break
+        inside += [inside[-1]._replace(text=closing), *more]
+    return inside

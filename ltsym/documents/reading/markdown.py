@@ -2,112 +2,132 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import pairwise
 
-from markdown_it import MarkdownIt
+from ltsym.documents.reading.markdown_blocks import Leaf, leaves
+from ltsym.documents.reading.markdown_spans import Span
+from ltsym.documents.reading.sources import Library
+from ltsym.syntax.latex_in.tokens import PARAGRAPH, Token, placed, tokenize
 
-from ltsym.syntax.latex_in.tokens import PARAGRAPH, Token, tokenize
-
-_PARSER = MarkdownIt("commonmark").disable(["inline", "html_block", "lheading"])
-_PART = re.compile(
-    r"""
-      <!--(?P<comment>.*?)(?:-->|\Z)
-    | \{\{<\s*include\s+"?(?P<include>[^\n">]+?)"?\s*>\}\}
-    | ^[ \t]*:{3,}(?P<division>[^\n]*)
-    | ^(?P<heading>\#{1,6})[ \t]
-    | \$`(?P<quoted>[^`]+)`\$
-    | (?P<code>(?P<ticks>`+)[^`\n]+(?P=ticks))
-    | ~~[^~]{1,400}~~
-    | \$\$(?P<double>(?:[^$\\]|\\.|\$(?!\$)){0,20000}?)\$\$
-    | (?P<slash>\\{1,2})\[(?P<display>(?:(?!(?<!\\)(?P=slash)\[).){1,20000}?)(?P=slash)\]
-    | (?P<slashes>\\{1,2})\((?P<round>(?:(?!\\\().){1,2000}?)(?P=slashes)\)
-    | \$(?!\$)(?P<single>(?:[^$\\\n]|\\.|\n(?![ \t]*\n)){1,2000})\$(?!\d)
-    | (?P<raw>\\begin\{(?P<name>[a-zA-Z]+\*?)\}(?:(?!\\begin\{(?P=name)\}).){0,20000}?\\end\{(?P=name)\})
-    | ^[ \t]*(?P<definition>\\(?:(?:re)?newcommand|providecommand|def|let|Declare[A-Za-z]+)\b(?:[^\n]|\n(?=[ \t}]))*)
-    | (?P<unclosed>\$\$)
-    | (?P<paragraph>\n[ \t]*\n|\n(?=[ \t]*(?:[-*+]|\d+\.)[ \t]))
-    | \\.
-    """,
-    re.VERBOSE | re.DOTALL | re.MULTILINE,
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[ \t]*(?:#.*\n\s*)*[\w\"'-]+ *:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?=\n|\Z)")
+_HEADER_DEFINITION = re.compile(
+    r"^[ \t]*(?:- )?(\\(?:(?:re)?newcommand|providecommand|def|Declare[A-Za-z]+)\b.*)", re.M
 )
-_FRONT_MATTER = re.compile(r"\A---\n.*?\n(?:---|\.\.\.)\n", re.DOTALL)
-_MARKUP = re.compile(r"\]\([^)\n]*\)|\{[#.][^}\n]*\}|</?[a-zA-Z][^>\n]*>|[\[\]*_#{}%\\$]")
-_ENVIRONMENTS = {"thm": "theorem", "lem": "lemma", "prp": "theorem", "cor": "theorem", "proof": "proof"}
+_MARKUP = re.compile(r"\]\([^)\n]{0,400}\)|\{[#.%:][^}\n]{0,400}\}|</?[a-zA-Z][^>\n]{0,400}>|[\[\]*_#{}%\\$]")
+_DISPLAY_LINE = re.compile(r"^[ \t>]*(\$\$|\\\[|\\begin\{(?:align|equation|gather|multline|eqnarray))", re.MULTILINE)
+# What an author types to get a sign past Markdown, and what reaches the formula.
+_ESCAPES = {"\\_": "_", "\\*": "*", "&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " ", "<br>": "", "<br/>": ""}
+_BRACES = {"\\\\{": "\\{", "\\\\}": "\\}"}
+_ESCAPE = re.compile(r"\(\\#[\w:-]+\)|\\{2,4}[^\\]?|\\.|&[a-z]+;|<br/?>", re.DOTALL)
+_DIVISIONS = {
+    "proof": "proof|solution",
+    "theorem": "theorem|thm|lemma|lem|proposition|prp|corollary|cor|claim",
+    "definition": "definition|def|assumption",
+}
 
 
-def markdown_tokens(text: str, source: int) -> list[Token]:
-    """Each token has its offset in `text`."""
-    text, indented = _without_code(text)
-    parts = [part for part in _PART.finditer(text) if not any(part.start() in span for span in indented)]
-    doubles_are_inline = not any(part["single"] for part in parts)  # as in Jekyll
-    tokens: list[Token] = []
-    divisions: list[str] = []
-    end = 0
-    for part in parts:
-        if prose := _MARKUP.sub("", text[end : part.start()]):
-            tokens.append(Token(prose.replace("\n", " "), end, source))
-        tokens += _translated(part, source, divisions, doubles_are_inline)
-        end = part.end()
-    return [*tokens, Token(" " + _MARKUP.sub("", text[end:]).replace("\n", " "), end, source)]
+def markdown_tokens(library: Library, source: int) -> list[Token]:
+    """Each token has its offset in the source's text. Nothing that opens in a notebook's cell reaches the next."""
+    file, tokens = library.sources[source], list[Token]()
+    starts = file.cells or (0,)
+    if not file.cells and (front := _FRONT_MATTER.match(file.text)):
+        starts = (front.end(),)
+        for found in _HEADER_DEFINITION.finditer(front[0]):
+            tokens += tokenize(file.text, *found.span(1), source)
+    cells = [_Cell(library, source, start, file.text[start:end]) for start, end in pairwise((*starts, len(file.text)))]
+    has_dollars = any(s.kind == "inline" and c.text[s.start] == "$" for c in cells for f in c.leaves for s in f.spans)
+    for cell in cells:
+        tokens += cell.tokens(doubles_are_inline=not has_dollars and not file.cells)  # as in Jekyll
+    return tokens
 
 
-def _translated(part: re.Match[str], source: int, divisions: list[str], doubles_are_inline: bool) -> Iterator[Token]:
-    def made(latex: str) -> list[Token]:
-        return [Token(token.text, part.start(), source) for token in tokenize(latex)]
+class _Cell:
+    def __init__(self, library: Library, source: int, offset: int, text: str) -> None:
+        self.library, self.source, self.offset = library, source, offset
+        self.leaves = list(leaves(text))
+        characters = list(text)
+        for margin in (margin for leaf in self.leaves for margin in leaf.margins):
+            characters[margin.start : margin.stop] = " " * len(margin)
+        self.text = "".join(characters)
 
-    group = next((name for name, text in part.groupdict().items() if text is not None and "slash" not in name), "")
-    if group in ("double", "display", "single", "round", "quoted", "raw", "definition"):
-        is_inline = (
-            group in ("single", "round", "quoted") or group == "double" and doubles_are_inline and _in_line(part)
-        )
-        opening, closing = (
-            ("", "") if group in ("raw", "definition") else (r"\(", r"\)") if is_inline else (r"\[", r"\]")
-        )
-        inside = tokenize(part.string, *part.span(group), source)
-        yield from [*made(opening), *[t for t in inside if t.text != PARAGRAPH], *made(closing)]
-    elif group == "comment":
-        yield from (Token(f"% {line}", part.start(), source) for line in part[group].splitlines())
-    elif group == "include":
-        yield from made(f"\\input{{{part[group]}}}")
-    elif group == "heading":
-        yield from made("\\par " if divisions else "\\section{}")
-    elif group == "division" and part[group].strip():
-        label = re.search(r"[a-z]+", part[group])
-        divisions.append(_ENVIRONMENTS.get(label[0] if label else "", "division"))
-        yield from made(f"\\begin{{{divisions[-1]}}}")
-    elif group == "division" and divisions:
-        yield from made(f"\\end{{{divisions.pop()}}}")
-    elif group in ("paragraph", "unclosed"):
-        yield from made("\\[\\par " if group == "unclosed" else "\\par ")
+    def _token(self, text: str, at: int) -> Token:
+        return Token(text, self.offset + at, self.source)
+
+    def _made(self, latex: str, at: int) -> list[Token]:
+        return placed(latex, self._token("", at))
+
+    def tokens(self, *, doubles_are_inline: bool) -> Iterator[Token]:
+        divisions: list[str] = []
+        for leaf in self.leaves:
+            if leaf.kind == "open":
+                divisions.append(_division(leaf.label))
+                yield from self._made(f"\\begin{{{divisions[-1]}}}" if divisions[-1] else "\\par", leaf.start)
+            elif leaf.kind == "close":
+                name = divisions.pop() if divisions else ""
+                yield from self._made(f"\\end{{{name}}}" if name else "\\par", leaf.start)
+            elif leaf.kind == "code":
+                self._report_code(leaf)
+            else:
+                yield from self._made("\\section{}" * (leaf.kind == "heading" and not divisions), leaf.start)
+                yield from self._paragraph(leaf, doubles_are_inline)
+        for name in filter(None, reversed(divisions)):
+            yield from self._made(f"\\end{{{name}}}", len(self.text))
+
+    def _report_code(self, leaf: Leaf) -> None:
+        if found := _DISPLAY_LINE.search(self.text, leaf.start, leaf.end):
+            cause = f"the block {leaf.label} is taken for code" if leaf.label else "its indent makes it code"
+            self.library.complain(self._token("", found.start(1)), f"this display is not read: {cause}")
+
+    def _paragraph(self, leaf: Leaf, doubles_are_inline: bool) -> Iterator[Token]:
+        at = leaf.start
+        for span in [*leaf.spans, Span("code", leaf.end, leaf.end)]:
+            if prose := _MARKUP.sub("", self.text[at : span.start]):
+                yield self._token(prose.replace("\n", " "), at)
+            yield from self._translated(span, doubles_are_inline and self._is_in_line(span, leaf))
+            at = span.end
+        yield self._token(PARAGRAPH, leaf.end)
+
+    def _translated(self, span: Span, is_in_line: bool) -> list[Token]:
+        held = self.text[span.first : span.last]
+        match span.kind:
+            case "inline" | "display" | "double":
+                is_inline = span.kind == "inline" or span.kind == "double" and is_in_line
+                opening, closing = (r"\(", r"\)") if is_inline else (r"\[", r"\]")
+                return [self._token(opening, span.start), *self._formula(span), self._token(closing, span.start)]
+            case "latex":
+                return self._formula(span)
+            case "comment":
+                return [self._token(f"% {line}", span.start) for line in held.splitlines()]
+            case "include":
+                return [self._token(text, span.start) for text in ("\\input", "{", *held.strip(), "}")]
+            case "unclosed" | "unclosed inline":
+                return self._made("\\[\\par" if span.kind == "unclosed" else "\\(\\par", span.start)
+        return []
+
+    def _formula(self, span: Span) -> list[Token]:
+        """Its tokens, with the escapes taken off that Markdown would take off."""
+        held = self.text[span.first : span.last]
+        is_doubled = self.text.startswith("\\\\", span.start)  # then so are its other backslashes, where need be
+        escapes = _ESCAPES | (_BRACES if all(brace in held for brace in _BRACES) else {})
+
+        def plain(found: re.Match[str]) -> str:
+            typed = found[0]
+            meant = "" if typed[0] == "(" else escapes.get(typed, typed.replace("\\\\", "\\") if is_doubled else typed)
+            return meant.rjust(len(typed), "\u200b")  # every character keeps its place
+
+        tokens = tokenize(_ESCAPE.sub(plain, held))
+        return [self._token(t.text, span.first + t.offset) for t in tokens if t.text not in (PARAGRAPH, "\u200b")]
+
+    def _is_in_line(self, span: Span, leaf: Leaf) -> bool:
+        """Whether a formula on one line shares it with words."""
+        before = self.text[max(leaf.start, span.start - 80) : span.start].rpartition("\n")[2]
+        after = self.text[span.end : min(leaf.end, span.end + 80)].partition("\n")[0]
+        words = before + re.sub(r"\{#.*|\([\w:-]+\)\s*$", "", after)  # but for a label
+        return "\n" not in self.text[span.first : span.last] and bool(re.search(r"\w", words))
 
 
-def _in_line(part: re.Match[str]) -> bool:
-    """Whether a formula on one line shares it with words."""
-    before = part.string[part.string.rfind("\n", 0, part.start()) + 1 : part.start()]
-    after = part.string[part.end() : part.end() + 80].partition("\n")[0]
-    return "\n" not in part["double"] and bool(re.search(r"\w", before + re.sub(r"\{#.*", "", after)))
-
-
-def _without_code(text: str) -> tuple[str, list[range]]:
-    """The text with code, front matter and the marks of quotations blanked, and where its indented code lies."""
-    lines = _FRONT_MATTER.sub(lambda found: _blank(found[0]), text).split("\n")
-    starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    indented = []
-    for block in _PARSER.parse("\n".join(lines)):
-        first, last = block.map or (0, 0)
-        if block.type == "code_block":
-            indented.append(range(starts[first], starts[last]))
-        elif block.type == "blockquote_open":
-            lines[first:last] = [re.sub(r"^\s*>", lambda mark: _blank(mark[0]), line) for line in lines[first:last]]
-        elif block.type == "fence" and block.info.strip() in ("math", "{math}"):
-            for row in {first, last - 1}:
-                lines[row] = "$$".ljust(len(lines[row])) if block.markup in lines[row] else lines[row]
-        elif block.type == "fence":
-            is_prose = re.match(r"\{(prf:|note|admonition|tip|=latex|=tex)", block.info)
-            for row in {first, last - 1} if is_prose else range(first, last):
-                lines[row] = _blank(lines[row])
-    return "\n".join(lines), indented
-
-
-def _blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)
+def _division(label: str) -> str:
+    """The environment that a block stands for. Raw LaTeX is none."""
+    words = re.findall("[a-z]+", label.lower())[:4]
+    named = (name for word in words for name, spellings in _DIVISIONS.items() if re.fullmatch(spellings, word))
+    return "" if label.startswith("{=") else next(named, "division")

@@ -3,15 +3,21 @@
 import re
 from dataclasses import dataclass
 
+from ltsym.documents.reading.meanings import undecided
 from ltsym.documents.reading.sources import Library
 from ltsym.syntax.latex_in import vocabulary as tex
-from ltsym.syntax.latex_in.tokens import PARAGRAPH, Stream, Token, Unreadable, text_of
+from ltsym.syntax.latex_in.tokens import PARAGRAPH, UNREADABLE, Stream, Token, Unreadable, is_word, text_of
 
 OPEN, CLOSE = "⟦", "⟧"  # around mathematics in prose
 UNREAD = f"{OPEN}\\unreadable{CLOSE}"  # in prose, for what could not be read: it may say anything
 DISPLAYS = tex.words(
-    "equation align alignat flalign eqnarray gather multline displaymath dmath IEEEeqnarray empheq aligned split"
+    "equation align alignat flalign eqnarray gather multline displaymath dmath IEEEeqnarray empheq aligned split "
+    "xalignat xxalignat alignedat gathered"
 )
+DOUBT, SURE = "\\doubt ", "\\sure "  # around the branches of an undecided test; the first is followed by its name
+MAX_DISPLAY = 100_000  # tokens
+_OTHER_DISPLAYS = tex.words("numcases subnumcases mathpar dseries darray mini maxi argmini argmaxi subeqnarray")
+_LETTERS = tex.commands("i j l L o O ss ae oe aa AE OE AA relax")  # that may stand inside a word
 _HEADINGS = tex.commands("part chapter section subsection subsubsection")
 _BREAKS = tex.commands("par item paragraph subparagraph")
 _SILENT = tex.commands("label vspace hspace index url color textcolor includegraphics cite citep citet")
@@ -26,6 +32,7 @@ class Block:
     kind: str  # "prose", "display", "directive", "section", "begin" or "end"
     text: str = ""  # the prose, what a directive says, or an environment's name
     tokens: tuple[Token, ...] = ()  # of a display; for a directive, its comment
+    doubt: str = ""  # why none of a display's steps can be read
 
 
 def directive(token: Token) -> Block | None:
@@ -48,6 +55,8 @@ class _Outliner:
         self.blocks: list[Block] = []
         self.words: list[str] = []
         self.braces: list[Token] = []
+        self.tests: list[str] = []  # the undecided ones whose branches are open
+        self.met = ""  # such a test, if one bears on the last formula
 
     def run(self) -> list[Block]:
         while self.stream:
@@ -67,12 +76,27 @@ class _Outliner:
         self.words = []
         self.blocks += blocks
 
+    def _say(self, words: str) -> None:
+        """Words that may not be there at all may say anything."""
+        if not self.tests or not any(map(str.isalnum, words)):
+            self.words.append(words)
+        elif UNREAD not in self.words[-8:]:
+            self.words.append(UNREAD)
+
+    def _is_mark(self, token: Token) -> bool:
+        if token.text.startswith(DOUBT):
+            self.tests.append(token.text.removeprefix(DOUBT))
+            self.met = self.met or self.tests[0]
+        elif token.text == SURE:
+            del self.tests[-1:]
+        return token.text.startswith((DOUBT, SURE))
+
     def _read(self, token: Token) -> None:
         text, stream = token.text, self.stream
         if text[0] not in "\\%${}":
-            self.words.append(re.sub(f"[~{OPEN}{CLOSE}]", " ", text) if len(text) > 1 or text in "~⟦⟧" else text)
+            self._say(re.sub(f"[~{OPEN}{CLOSE}]", " ", text) if len(text) > 1 or text in "~⟦⟧" else text)
         elif text[0] == "%":
-            if found := directive(token):
+            if (found := directive(token)) and (found.text == "ignore" or not self.tests):
                 self.blocks.append(found)
         elif text == "{":
             self.braces.append(token)
@@ -82,13 +106,14 @@ class _Outliner:
             self.braces.pop()
         elif text == "$" and stream.ahead() == "$":
             stream.pop()
-            self._add(Block("display", tokens=self._mathematics("$$", ("$", "$"))))
+            self._display([], self._mathematics("$$", ("$", "$")))
         elif text == "\\[":
-            self._add(Block("display", tokens=self._mathematics(text, ("\\]",))))
-        elif text in ("$", "\\(", "\\ensuremath"):
-            ending = ("$" if text == "$" else "\\)",)
-            inside = stream.argument() if text == "\\ensuremath" else self._mathematics(text, ending)
-            self.words.append(OPEN + re.sub(f"[{OPEN}{CLOSE}]", "?", text_of(inside)) + CLOSE)
+            self._display([], self._mathematics(text, ("\\]",)))
+        elif text in ("$", "\\("):
+            self._inline(self._mathematics(text, ("$" if text == "$" else "\\)",)))
+        elif text == "\\ensuremath":
+            self.met = ""
+            self._inline([each for each in stream.argument() if not self._is_mark(each)])
         elif text in ("\\begin", "\\end"):
             self._environment(token, stream.name())
         elif text in _HEADINGS or text in _BREAKS:
@@ -96,37 +121,72 @@ class _Outliner:
         elif text in _SETTERS:
             stream.argument()
             stream.argument()
-        elif text in _SILENT or text in _REFERENCES:
+        elif text in _SILENT or text in _REFERENCES or text == UNREADABLE:
             stream.take("*")
             stream.option()
             stream.argument()
-            self.words.append("(ref)" * (text in _REFERENCES))
-        else:
-            self.words.append(" " * (text in ("\\ ", "\\\\", "\\,", "\\quad", "\\\n", "\\footnote")))
+            self._say(UNREAD if text == UNREADABLE else "(ref)" * (text in _REFERENCES))
+        elif not self._is_mark(token):
+            is_space = text in ("\\ ", "\\\\", "\\,", "\\\n", "\\footnote") or is_word(text) and stream.ahead() != "{"
+            self.words.append(" " * (is_space and text not in _LETTERS))
+
+    def _inline(self, inside: list[Token]) -> None:
+        self._say(UNREAD if self.met else OPEN + re.sub(f"[{OPEN}{CLOSE}]", "?", text_of(inside)) + CLOSE)
+
+    def _display(self, opening: list[Token], inside: list[Token]) -> None:
+        if len(inside) > MAX_DISPLAY:
+            self.words.append(UNREAD)
+            raise Unreadable(f"this display is not read: it is longer than the limit of {MAX_DISPLAY:,} tokens")
+        doubt = self.met and f"it depends on {undecided(self.met)}"
+        self._add(Block("display", tokens=(*opening, *inside), doubt=doubt))
 
     def _environment(self, token: Token, name: str) -> None:
         if token.text == "\\begin" and name.rstrip("*") in DISPLAYS:
             opening, ending = [token._replace(text=t) for t in ("\\begin", "{", *name, "}")], ("\\end", "{", *name, "}")
-            self._add(Block("display", tokens=(*opening, *self._mathematics(f"\\begin{{{name}}}", ending))))
+            self._display(opening, self._mathematics(f"\\begin{{{name}}}", ending))
+        elif token.text == "\\begin" and name == "math":
+            self._inline(self._mathematics("\\begin{math}", ("\\end", "{", *name, "}")))
+        elif token.text == "\\begin" and name.rstrip("*") in _OTHER_DISPLAYS:
+            self._mathematics(f"\\begin{{{name}}}", ("\\end", "{", *name, "}"))
+            self.words.append(UNREAD)
+            raise Unreadable(f"this display is not read: the layout of {name} is not known")
         elif name in _TRANSPARENT:
             self._add(*[Block("begin", name)] * (name == "document" and token.text == "\\begin"))
         else:
             self._add(Block(token.text[1:], name.rstrip("*").lower()))
 
-    def _mathematics(self, opening: str, ending: tuple[str, ...]) -> tuple[Token, ...]:
+    def _mathematics(self, opening: str, ending: tuple[str, ...]) -> list[Token]:
         """Up to `ending`. As in TeX, a formula ends with its paragraph, but an environment is allowed a few."""
         stream, depth, paragraphs = self.stream, 0, 4 if opening.startswith("\\begin") else 1
         inside: list[Token] = []
-        while stream and paragraphs:
-            ends = stream.ahead() == ending[0] and all(stream.ahead(k) == text for k, text in enumerate(ending))
-            if ends and (depth <= 0 or opening != "$"):
-                for _ in ending:
-                    stream.pop()
-                return tuple(inside)
+        resumes = None  # after the first $ in braces, should they never be closed
+        while stream and paragraphs and len(inside) <= 2 * MAX_DISPLAY:
+            if opening in ("$", "\\(") and self._display_comes(inside):
+                break
+            if stream.ahead() == ending[0] and all(stream.ahead(k) == text for k, text in enumerate(ending)):
+                if depth <= 0 or opening != "$":
+                    for _ in ending:
+                        stream.pop()
+                    self.met = self.tests[0] if self.tests else ""
+                    return [token for token in inside if not self._is_mark(token)]
+                resumes = resumes or len(inside) + 1
             inside.append(stream.pop())
             depth += (inside[-1].text == "{") - (inside[-1].text == "}")
             paragraphs -= inside[-1].text == PARAGRAPH
-        first_break = next((k for k, token in enumerate(inside) if token.text == PARAGRAPH), len(inside))
-        stream.push(inside[first_break:])
+        resumes = resumes or next((k for k, token in enumerate(inside) if token.text == PARAGRAPH), len(inside))
+        stream.push(inside[resumes:])
+        for token in inside[:resumes]:
+            self._is_mark(token)
         self.words.append(UNREAD)
         raise Unreadable("a { in this formula is never closed" if depth > 0 else f"this {opening} is never closed")
+
+    def _display_comes(self, inside: list[Token]) -> bool:
+        """An inline formula that was left open does not take the next display with it."""
+        stream = self.stream
+        if stream.ahead() == "\\begin":
+            name = "".join(map(stream.ahead, range(2, 18))).partition("}")[0].rstrip("*")
+            return name in DISPLAYS and not name.endswith(("ed", "edat", "split"))
+        if stream.ahead() == stream.ahead(1) == "$" and inside and inside[-1].text == " ":
+            closing = next((k for k in range(2, 2_000) if stream.ahead(k) in ("$", "")), 0)
+            return stream.ahead(closing) == stream.ahead(closing + 1) == "$"
+        return stream.ahead() == "\\["

@@ -11,8 +11,9 @@ from ltsym.documents.reading.directives import Directives
 from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD, Block, directive
 from ltsym.documents.reading.sources import Library
 from ltsym.settings import Settings
-from ltsym.syntax.latex_in.pieces import nest, spell
-from ltsym.syntax.latex_in.tokens import Token, Unreadable
+from ltsym.syntax.latex_in.pieces import BLOCK, nest, spell
+from ltsym.syntax.latex_in.tokens import UNREADABLE, Token, Unreadable, unreadable
+from ltsym.syntax.latex_in.vocabulary import COMPARISONS
 
 REACH_BEFORE, REACH_AFTER = 24, 3  # sentences
 _STATEMENT = re.compile(r"th(eore)?m|lem|prop|cor|claim|fact|exercise|problem")
@@ -53,6 +54,23 @@ class _Scope:
 
 def tasks(blocks: list[Block], library: Library, chosen: Settings) -> Iterator[Located]:
     return _Walk(blocks, library, Directives(library, chosen)).run()
+
+
+def _read_whole(block: Block) -> Display:
+    pieces = nest(list(block.tokens))
+    display = read_display(pieces)
+    if block.doubt:
+        mark = nest(unreadable(block.doubt, Token("")))
+        for side in (side for chain in display.chains for side in chain.sides):
+            side += mark
+        display.remarks = [UNREAD]
+    if not any(chain.relations for chain in display.chains):
+        for piece in pieces:
+            if piece.text == UNREADABLE:
+                raise Unreadable(piece.words)
+            if piece.text == BLOCK and piece == pieces[0] and any(held.text in COMPARISONS for held in piece.inside):
+                raise Unreadable(f"its relations stand inside the environment {piece.words}")
+    return display
 
 
 class _Walk:
@@ -126,9 +144,10 @@ class _Walk:
             else:
                 self._obey(found)
         try:
-            return read_display(nest(list(block.tokens))), ignored
+            return _read_whole(block), ignored
         except Unreadable as error:
-            self.library.complain(block.tokens[0], f"this display is not read: {error}")
+            first = next(token for token in block.tokens if token.text != " ")
+            self.library.complain(first, f"this display is not read: {error}")
             return Display(remarks=[UNREAD]), ignored
 
     def _is_continued(self, display: Display, block: Block, ignored: set[tuple[object, ...]]) -> bool:

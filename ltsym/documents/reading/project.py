@@ -7,14 +7,18 @@ from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 
-from ltsym.documents.reading.expansion import Expander, included
+from ltsym.documents.reading.expansion import Expander
+from ltsym.documents.reading.inputs import included
 from ltsym.documents.reading.outline import Block, outline
 from ltsym.documents.reading.sources import MARKDOWN, SUFFIXES, Library, Problem
 from ltsym.settings import Settings, settings
 from ltsym.terms.errors import InputError
 
 _ROOT_COMMENT = re.compile(r"^%\s*!\s*TEX\s+root\s*=\s*(.+?)\s*$|^\\documentclass\[(.+)\]\{subfiles\}", re.I | re.M)
-_INPUT = re.compile(r"\\(?:input|include|subfile|(?:sub)?import\s*\{([^}]*)\})\s*\{?([^{}\s][^{}\n]*)")
+_INPUT = re.compile(
+    r"\\(?:(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{([^}\n]*)\}|subfile(?:include)?|InputIfFileExists|input|include)"
+    r"\s*\{?([^{}\s][^{}\n]*)"
+)
 _BUILT = frozenset(["node_modules", "_build", "_site", "_book", "venv", "site-packages"])
 _LEVELS = 4  # how many folders, from a chapter's own upwards, are searched for its root
 
@@ -22,16 +26,19 @@ _LEVELS = 4  # how many folders, from a chapter's own upwards, are searched for 
 def documents(paths: Iterable[Path], library: Library) -> Iterator[tuple[list[Block], Settings]]:
     """The blocks of each file named, or found in a folder named. A file that another takes in is read only there."""
     paths = list(paths)
-    files = list({file.resolve(): file for path in paths for file in _files(path)}.values())
+    files = list({file.resolve(): file for path in paths for file in _files(path, library)}.values())
+    library.allowed += tuple(path for path in paths if not path.is_symlink() or path.is_dir())
     if len(paths) == 1 and files == paths:
+        library.confine(files[0], files[0])
         library.load(files[0])  # with nothing else to check, a file that cannot be read is plain bad input
     finder = _RootFinder(library)
     wanted: dict[int, Path] = {}
     for file in files:
         try:
+            library.confine(file, file)  # it may be a link
             wanted[library.load(file)] = finder.root(file)
         except InputError as error:
-            library.problems[Problem(file, 1, 1, str(error))] = None
+            library.problems[Problem(file, 1, 1, str(error), "error")] = None
     seen: set[int] = set()
     for root in dict.fromkeys(wanted.values()):
         yield from _through(root, wanted.keys() - seen, seen, library)
@@ -59,7 +66,7 @@ def _through(root: Path, wanted: set[int], seen: set[int], library: Library) -> 
             seen.add(source)
 
 
-def _files(path: Path) -> list[Path]:
+def _files(path: Path, library: Library) -> list[Path]:
     if not path.is_dir():
         if not path.is_file():
             raise InputError(f"there is no file or folder {path}")
@@ -67,12 +74,17 @@ def _files(path: Path) -> list[Path]:
             raise InputError(f"{path} is not LaTeX, Markdown or a notebook ({', '.join(SUFFIXES)})")
         return [] if _is_excluded(path) else [path]
     found = []
-    for folder, folders, names in os.walk(path):
+
+    def report(error: OSError) -> None:
+        message = f"cannot read {error.filename}: {error.strerror}"
+        library.problems[Problem(Path(error.filename), 1, 1, message, "error")] = None
+
+    for folder, folders, names in os.walk(path, onerror=report):
         folders[:] = sorted(name for name in folders if name not in _BUILT and not name.startswith("."))
         found += [Path(folder, name) for name in sorted(names) if name.lower().endswith(SUFFIXES) and name[0] != "."]
     if not found:
         raise InputError(f"{path} holds no LaTeX, Markdown or notebook")
-    return [file for file in found if file.is_file() and not _is_excluded(file)]
+    return [file for file in found if (file.is_file() or not file.exists()) and not _is_excluded(file)]
 
 
 def _is_excluded(file: Path) -> bool:
@@ -84,11 +96,12 @@ def _is_excluded(file: Path) -> bool:
 
 class _RootFinder:
     def __init__(self, library: Library) -> None:
-        self.library = Library(library.encoding)
+        self.library = Library(library.encoding, library.allowed)
         self.text, self.reach = cache(self._text), cache(self._reach)
 
     def _text(self, path: Path) -> str:
         try:
+            self.library.confine(path, path)
             return self.library.sources[self.library.load(path)].text
         except InputError:
             return ""
@@ -97,8 +110,10 @@ class _RootFinder:
         if file.suffix.lower() in MARKDOWN:
             return file
         named = _ROOT_COMMENT.search(self.text(file))
-        if named and (path := included(named[1] or named[2], [file.parent])) and self.text(path):
-            return Path(os.path.normpath(path))
+        if named and (path := included(named[1] or named[2], [file.parent])):
+            self.library.confine(path, file)
+            if self.text(path):
+                return path
         if self._is_root(file):
             return file
         for level in range(_LEVELS):
@@ -119,7 +134,7 @@ class _RootFinder:
             file = waiting.pop()
             for folder, name in _INPUT.findall(re.sub(r"(?<!\\)%.*", "", self.text(file))):
                 path = included(os.path.join(folder, name.strip()), [root.parent, file.parent])
-                if path and path.resolve() not in reached:
+                if path and path.resolve() not in reached and self.library.permits(path, root):
                     reached.add(path.resolve())
                     waiting.append(path)
         return reached

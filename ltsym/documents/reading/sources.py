@@ -2,9 +2,12 @@
 
 import codecs
 import json
+import os
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +20,10 @@ MAX_CHARACTERS = 5_000_000
 MARKDOWN = (".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 SUFFIXES = (".tex", ".ltx", *MARKDOWN)
 
+_JSON_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
+_IS_KEY = re.compile(r'\s*:\s*["[]')
+_LINE_END = re.compile(r"\r\n?|\n")
+
 
 @dataclass(frozen=True, order=True)
 class Problem:
@@ -26,6 +33,7 @@ class Problem:
     line: int
     column: int
     message: str
+    severity: str = "warning"  # "error" if a file, or the rest of one, could not be checked
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,7 @@ class Source:
     path: Path
     text: str
     file_lines: tuple[int, ...] = ()  # for a notebook, the line of the file that holds each line of the text
+    cells: tuple[int, ...] = ()  # and where in the text each of its cells starts
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -48,6 +57,7 @@ class Library:
     """The files read so far, each once, and the problems met."""
 
     encoding: str = "utf-8"
+    allowed: tuple[Path, ...] = ()  # files and folders that may be read from any repository
     sources: list[Source] = field(default_factory=lambda: [Source(Path("ltsym.toml"), "")])
     problems: dict[Problem, None] = field(default_factory=dict)
     _numbers: dict[Path, int] = field(default_factory=dict)
@@ -57,6 +67,17 @@ class Library:
             "".encode(self.encoding)
         except (LookupError, ValueError):
             raise InputError(f"--encoding {self.encoding} is not known; try latin-1, cp1252 or utf-16") from None
+
+    def permits(self, path: Path, document: Path) -> bool:
+        """Whether a document may take in a file. One that lies in no repository may take in any."""
+        folder = Path(os.path.realpath(document.parent))
+        repository = next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), None)
+        real = Path(os.path.realpath(path))
+        return repository is None or any(real.is_relative_to(os.path.realpath(p)) for p in (repository, *self.allowed))
+
+    def confine(self, path: Path, document: Path) -> None:
+        if not self.permits(path, document):
+            raise InputError(f"{path} lies outside the repository, so it is not read; name its folder with --allow")
 
     def load(self, path: Path, included_at: Token | None = None) -> int:
         """The number of the file's source, which its tokens carry.
@@ -71,8 +92,7 @@ class Library:
                     raise InputError(message)
                 self.complain(included_at, message)
             source = _notebook(path, text) if path.suffix.lower() == ".ipynb" else Source(path, text)
-            if len(source.text) > MAX_CHARACTERS:
-                raise TooLarge(f"{path} has more than the limit of {MAX_CHARACTERS:,} characters")
+            _limit(path, len(source.text))
             self._numbers[key] = len(self.sources)
             self.sources.append(source)
         return self._numbers[key]
@@ -82,7 +102,11 @@ class Library:
         try:
             if path.stat().st_size > MAX_BYTES:
                 raise TooLarge(f"{path} is larger than the limit of {MAX_BYTES:,} bytes")
-            return unicodedata.normalize("NFC", path.read_text(encoding, errors="surrogateescape"))
+            is_notebook = path.suffix.lower() == ".ipynb"
+            with path.open(encoding=encoding, errors="surrogateescape") as file:
+                text = file.read(-1 if is_notebook else MAX_CHARACTERS + 1)
+            _limit(path, 0 if is_notebook else len(text))
+            return text if is_notebook else unicodedata.normalize("NFC", text)
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
         except UnicodeError:
@@ -91,28 +115,49 @@ class Library:
     def place(self, token: Token) -> tuple[Path, int, int]:
         return self.sources[token.source].place(token.offset)
 
-    def complain(self, token: Token, message: object) -> None:
-        self.problems[Problem(*self.place(token), str(message))] = None
+    def complain(self, token: Token, message: object, *, is_error: bool = False) -> None:
+        self.problems[Problem(*self.place(token), str(message), "error" if is_error else "warning")] = None
+
+    @contextmanager
+    def leniently(self) -> Iterator[None]:
+        """Only errors are kept."""
+        outer, self.problems = self.problems, {}
+        try:
+            yield
+        finally:
+            outer.update((problem, None) for problem in self.problems if problem.severity == "error")
+            self.problems = outer
+
+
+def _limit(path: Path, length: int) -> None:
+    if length > MAX_CHARACTERS:
+        raise TooLarge(f"{path} has more than the limit of {MAX_CHARACTERS:,} characters")
 
 
 def _notebook(path: Path, raw: str) -> Source:
     """The Markdown cells, one after another."""
-    lines: list[str] = []
+    strings, line, position = _JSON_STRING.finditer(raw), 1, 0
+    rows: list[str] = []
     places: list[int] = []
-    position, line = 0, 1
+    cells, length = [], 0
     try:
         for cell in json.loads(raw)["cells"]:
+            source = [cell["source"]] if isinstance(cell["source"], str) else cell["source"]
+            next(found for found in strings if found[0] == '"source"' and _IS_KEY.match(raw, found.end()))
             if cell["cell_type"] != "markdown":
                 continue
-            for entry in [cell["source"]] if isinstance(cell["source"], str) else cell["source"]:
-                spellings = {json.dumps(entry, ensure_ascii=escaped) for escaped in (False, True)}
-                if found := re.compile("|".join(map(re.escape, spellings))).search(raw, position):
-                    position, line = found.end(), line + raw.count("\n", position, found.end())
-                rows = entry.removesuffix("\n").split("\n")
-                lines += rows
-                places += [line] * len(rows)
-            lines.append("")
-            places.append(line)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            ends_line = True
+            for entry, found in zip(source, strings, strict=False):
+                position, line = found.start(), line + raw.count("\n", position, found.start())
+                places += [line] * (len(_LINE_END.findall(entry.removesuffix("\n").removesuffix("\r"))) + ends_line)
+                ends_line = entry.endswith(("\n", "\r"))
+            text = unicodedata.normalize("NFC", re.sub("[\0\ud800-\udfff]", "\ufffd", "".join(source)))
+            held = [*_LINE_END.split(text), ""]
+            rows += held
+            del places[len(rows) :]
+            places += [line] * (len(rows) - len(places))
+            cells.append(length)
+            length += sum(len(row) + 1 for row in held)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, StopIteration):
         raise InputError(f"{path} is not a Jupyter notebook of format 4") from None
-    return Source(path, "\n".join(lines), (*places, line))
+    return Source(path, "\n".join(rows), (*places, line), tuple(cells))

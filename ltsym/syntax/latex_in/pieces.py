@@ -178,7 +178,7 @@ def _command(text: str, stream: Stream, token: Token, depth: int) -> list[Piece]
         command = tex.SYNONYMS.get(tokens[0].text, tokens[0].text) if len(tokens) == 1 else ""
         for _ in range(tex.ARITY.get(command, command == TEXT) if command[:1] == "\\" else 0):  # as in x^\frac12
             tokens += [Token("{"), *stream.argument(), Token("}")]
-        return nest(tokens, depth + 1, in_list=text in ("_", "^", "\\substack"))
+        return nest(tokens, depth + 1, in_list=text not in ("\\frac", "\\sqrt", "\\binom"))
 
     if text == UNREADABLE:
         return [Piece(text, words=text_of(stream.argument()) if stream.ahead() == "{" else "", token=token)]
@@ -235,6 +235,8 @@ def _annotated(command: str, note: list[Token], base: Pieces) -> list[Piece]:
         is_named = first.text in ("E", "P", "\\mathrm") or first.text in tex.FONTS and spell(first.inside) in ("E", "P")
         if first.text in tex.OPERATORS or is_named and all(piece.text in "_^" for piece in base[1:]):
             return [*base, mark]
+        if any(piece.text in tex.RELATIONS for piece in base):
+            return [Piece(UNREADABLE, words=f"{command} holds a relation"), *base]
         return [Piece(command, (mark.inside, base))]
     words = re.sub(r"\\(text|math)[a-z]*|\\(rm|tiny|mbox)|[{}$ .]", "", text_of(note))
     if words.lower() in ("def", "\\delta", "\\triangle", "\\vartriangle"):

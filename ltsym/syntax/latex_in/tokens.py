@@ -24,6 +24,7 @@ _TOKEN, _AT_TOKEN = (
     )
     for letters in ("A-Za-z", "A-Za-z@")
 )
+_AT_CODE = re.compile(r"`\\?@ *=? *(\d+)")
 
 
 class Unreadable(InputError):
@@ -50,6 +51,8 @@ def tokenize(text: str, start: int = 0, end: int | None = None, source: int = 0,
         start = match.end()
         if kind == "word" and match[kind] in ("\\makeatletter", "\\makeatother"):
             at = match[kind] == "\\makeatletter"
+        elif kind == "word" and match[kind] == "\\catcode" and (code := _AT_CODE.match(text, start)):
+            at = code[1] == "11"
         elif kind == "listing":
             ending = match[0].replace("begin", "end", 1)
             if (found := text.find(ending, start, end)) >= 0:

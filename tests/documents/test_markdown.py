@@ -1,0 +1,87 @@
+"""Markdown as its renderers read it."""
+
+import json
+
+import pytest
+
+from ltsym.documents.reading.markdown_spans import Scanner
+
+STEP = "$$ |x| = x $$"  # proved only with its hypothesis
+LET = "Let $x>0$. Then"
+
+
+def indented(text, margin="    "):
+    return "".join(margin + line for line in text.splitlines(keepends=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{LET} a label costs $5 and we have\n{STEP}",
+        f"It costs $5, or US$ 6 with $HOME set. {LET}\n{STEP}",
+        f"Let $ x > 0 $. Then\n{STEP}",
+        f"{LET}\n\n$$\n|x| + 1\n- 1\n+ x\n> x\n$$",
+        f"{LET} $$ 2x\n> x $$",
+        f"1. {LET}\n$$\n|x|\n+ x\n\n= 2x\n$$\n2. Next",
+        indented(f"{LET}\n$$\n2x\n> x\n$$", "> "),
+        f"{LET}\n\\begin{{align}}\n2x\n> x\n\\end{{align}}",
+        "Let $w\\_1 &gt; 0$. Then $$ \\sum\\_{j=1}^{2} |w\\_1| = 2 \\* w\\_1 $$",
+        "Let \\\\(x>0\\\\). Then \\\\[ \\max\\\\{x, 0\\\\} = x \\\\]",
+        f"{LET} $$ \\max\\\\{{x, 0\\\\}} = x $$",
+        f"{LET}\n\\begin{{equation}}\n|x| = x (\\#eq:abs)\n\\end{{equation}}",
+        '!!! note "Lemma"\n\n' + indented(f"{LET}\n\n{STEP}"),
+        "??? proof\n" + indented('=== "One"\n' + indented(f"{LET}\n{STEP}")),
+        f"{LET}\n\n:::{{math}}\n:label: a\n|x| = x\n:::",
+        "Let {math}`x>0`. Then\n```{math}\n---\nlabel: a\n---\n|x| = x\n```",
+        f"````{{prf:lemma}} Name\n:label: a\n{LET}\n```{{math}}\n:label: b\n|x| = x\n```\n````",
+        f"```{{lemma, label='a'}}\nLet $x>0$.\n```\n\n```{{proof}}\n{STEP}\n```",
+        f"::: {{#lem-a}}\n## Name\nLet $x>0$.\n:::\n\n::: {{.proof}}\n{STEP} {{#eq-a}}\n:::",
+        f"---\nheader-includes:\n  - \\newcommand{{\\y}}{{x}}\n---\n{LET} $$ |x| = \\y $$",
+        f"${{\\newcommand{{\\y}}{{x}}}}$ {LET} $$ |x| = \\y $$",
+        f"---\n\n{LET} {STEP}\n\n---\n",
+        f"<!--\n\n```\n$$ 1 = 2 $$\n-->\n<pre>$$ 1 = 2 $$</pre>\n\n{LET} {STEP}",
+    ],
+)
+def test_the_step_and_its_hypothesis_are_read(check, text):
+    report = check(text, "notes.md")
+    assert ([step.status for step in report.steps], report.problems) == (["proved"], ())
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ("$$ a = b\n\nSome words.", "never closed"),
+        ("\\[\na = b", "never closed"),
+        ("\\begin{align} a = b", "never closed"),
+        ("Let $y>0 be real.", "never closed"),
+        ("    $$ a = b $$", "indent"),
+        ("```{unheard-of}\n$$ a = b $$\n```", "taken for code"),
+        ("$$ \\begin{cases} a = b \\end{cases} $$", "inside the environment cases"),
+    ],
+)
+def test_a_display_that_is_not_read_is_located(check, fault, message):
+    report = check(f"Words.\n\n{fault}\n\nAnd so\n\n$$ x+x = 2x $$", "notes.md")
+    assert [(problem.line in (3, 4), message in problem.message) for problem in report.problems] == [(True, True)]
+    assert [step.status for step in report.steps] == ["proved"]
+
+
+@pytest.mark.parametrize("opening", ["---\ntitle: a", "```", "<!--", "$$", "a\rb\r\nc \ud800", "::: {.proof}"])
+def test_a_cell_ends_what_it_opens(check, opening):
+    sources = [opening, ["Let $x>0", "$.\r\n", "$$ |x|\n", "= x $$"], "--> $$ $$\n```\n---"]
+    cells = [{"cell_type": "markdown", "metadata": {}, "source": source} for source in sources]
+    text = json.dumps({"cells": cells}, indent=1).replace(">", "\\u003e")
+    (step,) = check(text, "notes.ipynb").steps
+    assert step.status == "proved"
+    assert "= x $$" in text.splitlines()[step.line - 1]
+
+
+def test_an_ending_that_never_comes_is_searched_for_once():
+    class Counted(str):
+        searches = 0
+
+        def find(self, *arguments):
+            Counted.searches += 1
+            return super().find(*arguments)
+
+    text = Counted("<!-- " * 100)
+    assert (Scanner(text).next(0, len(text), len(text)), Counted.searches) == (None, 1)
