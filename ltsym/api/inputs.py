@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
+from ltsym.elaborate.assumptions import taken_for_granted
 from ltsym.elaborate.entries import listed_entries
 from ltsym.elaborate.reading import is_sympy, listed, read, read_given, read_number, read_together
 from ltsym.render.notation import synonyms
@@ -22,6 +23,7 @@ class Caller:
     """The SymPy symbols among a caller's arguments. SymPy is loaded only if there are any, or a result is asked for."""
 
     symbols: Mapping[str, Any] = field(default_factory=dict)
+    objects: tuple[Any, ...] = ()
 
     @classmethod
     def of(cls, *arguments: Any) -> "Caller":
@@ -29,18 +31,14 @@ class Caller:
         found = [thing for thing in _flattened(arguments) if is_sympy(thing)]
         if not found:
             return cls()
-        from ltsym.syntax.bridge import symbols_of
+        from ltsym.syntax.sympy_in import symbols_of
 
-        return cls(symbols_of(found))
+        return cls(symbols_of(found), tuple(found))
 
     def given(self, given: Any = ()) -> tuple[Term, ...]:
         """The hypotheses given, then what the symbols' assumptions add."""
         stated = read_given(given)
-        if not self.symbols:
-            return stated
-        from ltsym.syntax.bridge import assumptions
-
-        return tuple(dict.fromkeys([*stated, *[fact for s in self.symbols.values() for fact in assumptions(s)]]))
+        return tuple(dict.fromkeys([*stated, *taken_for_granted(self.objects, stated)]))
 
     def sympy(self, term: Term | None) -> Any:
         from ltsym.syntax.bridge import to_sympy

@@ -1,154 +1,372 @@
-"""The sorts of names that were not declared, from how they are used: f(x), a[i], h in H, z ~ D, norm(w)."""
+"""The sorts of names that were not declared, from how they are used: f(x), a[i], h in H, z ~ D, norm(w).
 
-from collections.abc import Iterable, Mapping
-from itertools import pairwise
+Sorts are found by unification. Where a sign has several meanings (a product, a power, bars), the choice waits until
+something settles it, and what nothing settles is a number.
+"""
 
-from ltsym.syntax.binders import AVERAGES, BIG_OPERATORS
-from ltsym.syntax.calls import is_function
-from ltsym.syntax.names import GREEK, split_name
-from ltsym.syntax.tokens import Token, tokens
-from ltsym.terms.sorts import NUMBER, VECTOR, Sort, function, law_of, set_of, tuple_of
+from __future__ import annotations
 
-_RESERVED = frozenset([*AVERAGES, *BIG_OPERATORS, "e", "pi", "Z", "R", "N", "Reals", "Integers", "signs", "Var"])
-_FUNCTION_WORDS = ("ell", "loss", "risk", "err")  # any other word before a bracket is more likely a misspelling
-_OPENING, _CLOSING = ("(", "[", "{", "⟨"), (")", "]", "}", "⟩")
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from ltsym.elaborate.naming import Variable, indices_of
+from ltsym.syntax.names import Name
+from ltsym.syntax.surface import LOWERED, Tree, root
+from ltsym.terms.errors import SortError
+from ltsym.terms.sorts import (
+    ABOVE,
+    AVERAGES,
+    BELOW,
+    BINDERS,
+    EVENT,
+    LISTS,
+    NUMBER,
+    SIGNATURES,
+    VARIADIC,
+    VECTOR,
+    Sort,
+    function,
+    set_of,
+    tuple_of,
+)
+
+# The operators that act on vectors entry by entry, with the place of the argument that may be one.
+LINEAR = {"neg": 0, "div": 0, "mean": 0, "sum": -1, "E": -1, "integral": -1}
+_WORDS = {"tuple": "a vector or a sequence", "law": "a distribution", EVENT: "a statement", "point": "an example"}
 
 
-def inferred(texts: Iterable[str], scope: Mapping[str, Sort]) -> dict[str, Sort]:
-    """The names that are evidently not numbers."""
-    uses = _Uses([token for text in texts for token in tokens(text, frozenset(scope))], scope)
-    names = dict.fromkeys(token.text for token in uses.tokens if token.kind == "name" and token.text not in scope)
-    names |= dict.fromkeys(stem for stem in uses.subscripted if stem not in scope)
-    members = {name for name, _, _ in uses.members}
-    found = {
-        name: uses.sort(name) for name in sorted(names, key=lambda name: uses.shapeless(name) or name not in members)
-    }
-    return {name: sort for name, sort in found.items() if sort != NUMBER and not uses.is_entry(name)}
+class _Unknown:
+    """A sort that is yet to be found."""
 
 
-class _Uses:
-    def __init__(self, found: list[Token], scope: Mapping[str, Sort]) -> None:
-        self.tokens, self.known = [*found, *found[-1:] * 3], dict(scope)
-        self.declared = frozenset(scope)
-        self.members: list[tuple[str, str, int]] = []  # a name, its set or law, and where that stands
-        self.passed: dict[str, Sort] = {}  # by the declared function that takes the name as an argument
-        self.vectors: set[str] = set()
-        for k, token in enumerate(found):
-            if token.kind in ("in", "~") and found[k - 1].kind == found[k + 1].kind == "name":
-                if found[k + 2].kind not in ("..", "(", "[", "+", "-") and found[k + 1].text not in _RESERVED:
-                    self.members.append((found[k - 1].text, found[k + 1].text, k + 1))
-            elif token.kind == "⟨" or token.kind == "(" and found[k - 1].text in ("dot", "norm"):
-                self.vectors.update(name for start, end in self.arguments(k) for name in self.summands(start, end))
-            elif token.kind == "(" and (sort := scope.get(found[k - 1].text, NUMBER))[0] == "function":
-                for start, end in self.arguments(k):
-                    if sort[0] == "function":
-                        self.passed.update({found[start].text: sort[1]} if end == start + 1 else {})
-                        sort = sort[-1]
-        indices = {a.text for a, b in pairwise(found) if b.kind in ("=", "in", "->")} | {
-            x for x in scope if len(x) == 1
-        }
-        indices -= {x for x in scope if x not in "ijk"}
-        parts = [split_name(token.text) for token in found if token.kind == "name" and token.text not in scope]
-        whole = {token.text for token, following in pairwise(found) if following.kind in ("(", "[")}
-        self.subscripted = {s + primes for s, i, primes in parts if i in indices and f"{s}_{i}{primes}" not in whole}
-        bars = [k for k, token in enumerate(found) if token.kind == "‖"]
-        bars += [
-            k + 1
-            for k in range(len(found) - 1)
-            if found[k].kind == found[k + 1].kind == "|" and found[k].end == found[k + 1].start
-        ]
-        for start, end in zip(bars[::2], bars[1::2], strict=False):
-            self.vectors.update(self.summands(start + 1, end - (found[end].kind == "|")))
+Guess = Any  # a sort in which any part may be unknown
+Rule = Callable[[bool], bool]  # applies itself if it can, or if it is told that it must; says whether it did
 
-    def arguments(self, opening: int) -> list[tuple[int, int]]:
-        """Where each item between a bracket and its partner starts and ends."""
-        cuts, depth = [opening], 0
-        for k in range(opening, len(self.tokens)):
-            kind = self.tokens[k].kind
-            depth += (kind in _OPENING) - (kind in _CLOSING)
-            if depth == 0 or kind == "end" or depth == 1 and kind == ",":
-                cuts.append(k)
-                if kind != ",":
-                    break
-        return [(start + 1, end) for start, end in zip(cuts, cuts[1:], strict=False)]
 
-    def summands(self, start: int, end: int) -> list[str]:
-        """The last factor of each term, if it is a bare name."""
-        if any(token.kind in _OPENING for token in self.tokens[start:end]):
-            return []
-        last = [k for k in range(start, end) if k == end - 1 or self.tokens[k + 1].kind in ("+", "-")]
-        return [self.tokens[k].text for k in last if self.tokens[k].kind == "name"]
+class Inference:
+    """The sort of each part of some formulas, whose names have been resolved."""
 
-    def sort(self, name: str) -> Sort:
-        if name not in self.known:
-            self.known[name] = NUMBER  # for uses that refer to each other
-            reserved = name in _RESERVED - {"R", "Z", "N"} or split_name(name)[0] in ("E", "Pr", "Var")
-            self.known[name] = NUMBER if reserved or is_function(name) else self._guess(name)
-        return self.known[name]
+    def __init__(self, formulas: Sequence[Tree], declared: Mapping[str, Sort]) -> None:
+        self.declared = declared
+        self.entries: dict[Variable, Variable] = {}  # w_1 is an entry of the vector w
+        self._same: dict[Variable, Variable] = {}  # the variable that the w of w_t is
+        self._variables: dict[Variable, Guess] = {}
+        self._uses: dict[Variable, Tree] = {}
+        self._parts: dict[Tree, Guess] = {}
+        self._found: dict[_Unknown, Guess] = {}
+        self._waiting: list[tuple[Tree, Rule]] = []
+        for formula in formulas:
+            self._visit(formula)
+        self._settle("mul")
+        self._settle("bars")
+        for is_free in (False, True):
+            for sequence in [x for x in self._variables if x.is_sequence and is_free == (x.binder is None)]:
+                self._identify(sequence)
+        self._settle("mul")
+        for x in [x for x in self._variables if x.owner and x not in self.entries]:
+            self._merge(x, Variable(x.name))
+        self._settle()
+        for x in list(self._variables):
+            self._finish(x)
 
-    def is_entry(self, name: str) -> bool:
-        """Whether it is z_i, for a tuple z."""
-        stem, subscript, primes = split_name(name)
-        return bool(subscript) and self.sort(stem + primes)[0] == "tuple" and self.shapeless(name)
+    def sort(self, part: Tree | Variable) -> Sort:
+        def complete(guess: Guess) -> Sort:
+            known = self._known(guess)
+            return (
+                NUMBER
+                if isinstance(known, _Unknown)
+                else known
+                if isinstance(known, str)
+                else tuple(map(complete, known))
+            )
 
-    def shapeless(self, name: str) -> bool:
-        return not any(a.text == name and b.kind in ("(", "[") for a, b in pairwise(self.tokens))
+        return complete(self._parts[part] if isinstance(part, Tree) else self._variables[part])
 
-    def _guess(self, name: str) -> Sort:
-        for _, container, place in self.members:
-            if container == name:
-                shapes = [self._element(x, k) for x, other, k in self.members if other == name]
-                element = next((shape for shape in shapes if shape != NUMBER), NUMBER)
-                return (law_of if self.tokens[place - 1].kind == "~" else set_of)(element)
-        drawn = self._as_member(name) if any(x == name and c in self.declared for x, c, _ in self.members) else None
-        return drawn or self.passed.get(name) or self._shape(name) or self._as_member(name)
+    def meant(self, x: Variable) -> Variable:
+        """The variable that this one turned out to be."""
+        return self.meant(self._same[x]) if x in self._same else x
 
-    def _element(self, member: str, place: int) -> Sort:
-        shape = (
-            self.known[member] if member in self.declared else self.passed.get(member) or self._shape(member) or NUMBER
-        )
-        return shape[1] if self.tokens[place + 1].kind == "^" and shape[0] == "tuple" else shape
+    # Unification
 
-    def _as_member(self, name: str) -> Sort:
-        for member, container, place in self.members:
-            if member == name and (whole := self.sort(container))[0] in ("set", "law"):
-                return tuple_of(whole[1]) if self.tokens[place + 1].kind == "^" else whole[1]
-        return NUMBER
+    def _known(self, guess: Guess) -> Guess:
+        while isinstance(guess, _Unknown) and guess in self._found:
+            guess = self._found[guess]
+        return guess
 
-    def _shape(self, name: str) -> Sort | None:
-        stem = split_name(name)[0]
-        callable_name = len(stem) == 1 or stem in GREEK or stem in _FUNCTION_WORDS
-        for k, token in enumerate(self.tokens):
-            following = self.tokens[k + 1].kind if token.text == name else ""
-            if following == "[" or following == "(" and callable_name and self.tokens[k + 3].kind != "->":
-                return self._applied(k + 1, name)
-        return VECTOR if name in self.vectors or name in self.subscripted else None
+    def _kind(self, guess: Guess) -> str:
+        """The outermost constructor; empty if it is not known."""
+        known = self._known(guess)
+        return "" if isinstance(known, _Unknown) else known if isinstance(known, str) else known[0]
 
-    def _applied(self, opening: int, name: str) -> Sort | None:
-        """The sort of what stands before this bracket."""
-        if self.tokens[opening].kind not in ("(", "["):
-            return NUMBER
-        spans = self.arguments(opening)
-        if any(token.text == name for token in self.tokens[opening : spans[-1][1]]):
-            return None  # p(1 - p) is a product
-        after = spans[-1][1] + 1
-        result = (self._applied(after, name) if self.tokens[after].kind == "[" else None) or NUMBER
-        for start, end in spans[::-1]:
-            result = tuple_of(result) if self.tokens[opening].kind == "[" else function(self._of(start, end), result)
+    def _occurs(self, unknown: _Unknown, guess: Guess) -> bool:
+        known = self._known(guess)
+        return known is unknown or isinstance(known, tuple) and any(self._occurs(unknown, part) for part in known)
+
+    def _unify(self, a: Guess, b: Guess) -> bool:
+        """Make the two sorts one, or else change nothing."""
+        count, pairs = len(self._found), [(a, b)]
+        while pairs:
+            a, b = sorted(map(self._known, pairs.pop()), key=lambda guess: not isinstance(guess, _Unknown))
+            if a == b:
+                continue
+            if isinstance(a, _Unknown) and not self._occurs(a, b):
+                self._found[a] = b
+            elif isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b):
+                pairs += zip(a, b, strict=True)
+            else:
+                while len(self._found) > count:
+                    self._found.popitem()
+                return False
+        return True
+
+    def _need(self, part: Tree, wanted: Guess, within: Tree | None = None) -> None:
+        if not self._unify(self._parts[part], wanted):
+            raise self._mismatch(part, wanted, within)
+
+    def _mismatch(self, part: Tree, wanted: Guess, within: Tree | None = None) -> Exception:
+        has, needs = (self._said(guess) for guess in (self._parts[part], wanted))
+        if self._kind(self._parts[part]) in (ABOVE, BELOW):
+            cause = "infinity is not a number: it can only be the far limit of a sum, an integral or an interval"
+        elif (head := root(part)).op != "variable":
+            cause = f"{has} stands where {needs} is needed" if has != needs else "these are different kinds of thing"
+            part = within or part
+        else:
+            name = head.data.name
+            shown = name if head is part else f"an entry of {name}" if part.op == "index" else f"{name}(...)"
+            source = "is" if name in self.declared else "is used as"
+            cause = f"{shown} {source} {has}, but here it must be {needs if has != needs else 'one of another kind'}"
+            if {self._kind(self._parts[part]), self._kind(wanted)} in ({NUMBER, "function"}, {NUMBER, "tuple"}):
+                is_bracket = within and within.op in ("apply", "index") and within.data != LOWERED
+                cause += f"; for a product write {name}*(...)" if is_bracket or "function" in has else ""
+        return part.error(cause, SortError)
+
+    def _said(self, guess: Guess) -> str:
+        kind = self._kind(guess) or NUMBER
+        return _WORDS.get(kind, f"a {kind}")
+
+    # What each operator says of its arguments
+
+    def _variable(self, x: Variable) -> Guess:
+        if x not in self._variables:
+            is_declared = x.binder is None or x.binder.op == "lambda"
+            self._variables[x] = self.declared[x.name] if is_declared and x.name in self.declared else _Unknown()
+        return self._variables[x]
+
+    def _visit(self, part: Tree) -> None:
+        if part in self._parts:
+            return
+        for arg in part.args:
+            self._visit(arg)
+            if part.op in BINDERS and len(part.args) == 3 and arg is part.args[1]:  # before the body uses the variable
+                self._need(arg, ("law" if part.op in ("E", "Pr") else "set", self._parts[part.args[0]]), part)
+        self._parts[part] = _Unknown()
+        self._unify(self._parts[part], self._result(part))
+
+    def _result(self, part: Tree) -> Guess:
+        op, args = part.op, part.args
+        sorts, result = [self._parts[arg] for arg in args], self._parts[part]
+        if op == "term":
+            return part.data.sort
+        if op == "variable":
+            self._uses.setdefault(part.data, part)
+            self._unify(result, self._variable(part.data))
+            self._need(part, part.sort or result)
+            return result
+        if op == "neg" and self._kind(sorts[0]) == ABOVE:
+            return BELOW
+        if op in ("range", "interval"):
+            for limit, far in zip(args, (BELOW, ABOVE), strict=True):
+                self._need(limit, far if self._kind(self._parts[limit]) == far else NUMBER, part)
+            return set_of(NUMBER)
+        if op == "apply":
+            return self._applied(part)
+        if op in ("index", "mul", "pow", "bars"):
+            self._wait(part, lambda must: getattr(self, f"_{op}")(part, must))
+            return NUMBER if op == "bars" else result
+        *wanted, result = self._signature(op, len(args), result)
+        for arg, sort in zip(args, wanted, strict=True):
+            self._need(arg, sort, part)
+        if op in LINEAR or op in ("add", "eq", "ne"):
+            self._wait(part, lambda must: self._is_quantity(args[LINEAR.get(op, 0)], part, must))
         return result
 
-    def _of(self, start: int, end: int) -> Sort:
-        """The sort of an argument."""
-        name = self.tokens[start].text
-        if self.tokens[start].kind != "name" or end > start + 1 and self.tokens[start + 1].kind not in ("(", "["):
-            return NUMBER
-        stem, _, primes = split_name(name)
-        if name not in self.declared and self.is_entry(name):
-            return self.known[stem + primes][1]
-        sort, position = self.sort(name), start + 1
-        while position < end and self.tokens[position].kind in ("(", "[") and sort[0] in ("function", "tuple"):
-            spans = self.arguments(position)
-            for _ in spans:
-                sort = sort[-1] if sort[0] in ("function", "tuple") else NUMBER
-            position = spans[-1][1] + 1
-        return sort if position >= end else NUMBER
+    def _signature(self, op: str, count: int, own: Guess) -> list[Guess]:
+        if op == "add":
+            return [own] * (count + 1)
+        if op in VARIADIC:
+            return [VARIADIC[op]] * (count + 1)
+        if op in LISTS:
+            member = _Unknown()
+            return [*[member] * count, LISTS[op](member)]  # type: ignore[arg-type]
+        unknowns: dict[str, _Unknown] = {}
+
+        def fresh(sort: Sort) -> Guess:
+            if isinstance(sort, tuple):
+                return tuple(map(fresh, sort))
+            return unknowns.setdefault(sort, _Unknown()) if sort[0] == "?" else sort
+
+        sorts = [
+            *map(fresh, SIGNATURES.get(op) or [AVERAGES.get(op, "?"), *[f"?{k}" for k in range(1, count)], NUMBER])
+        ]
+        if op in LINEAR:
+            sorts[LINEAR[op] % count] = sorts[-1] = own
+        return sorts if op in SIGNATURES or op in AVERAGES else [*sorts[:-1], EVENT]
+
+    def _applied(self, call: Tree) -> Guess:
+        """f(a, b) is f(a)(b), unless f is declared to take its arguments at once."""
+        head, *args = call.args
+        result: Guess = _Unknown()
+        sort = self._known(self._parts[head])
+        if self._kind(sort) == "function" and len(sort) == len(args) + 2:
+            wanted, result = list(sort[1:-1]), sort[-1]
+        else:
+            wanted, sort = [_Unknown() for _ in args], result
+            for argument in reversed(wanted):
+                sort = function(argument, sort)
+            self._need(head, sort, call)
+        for arg, argument in zip(args, wanted, strict=True):
+            self._need(arg, argument, call)
+        return result
+
+    def _is_quantity(self, part: Tree, within: Tree, must: bool) -> bool:
+        """Arithmetic is on numbers and on vectors of numbers. Anything may be equal."""
+        kind = self._kind(self._parts[part])
+        if kind in (ABOVE, BELOW) or (kind or must) and (within.op not in ("eq", "ne") or not kind):
+            self._need(part, VECTOR if kind == "tuple" else NUMBER, within)
+        return bool(kind) or must
+
+    def _index(self, part: Tree, must: bool) -> bool:
+        """A subscript that is no number is an argument: p_h, for a function h."""
+        (whole, index), result = part.args, self._parts[part]
+        kind = self._kind(self._parts[index])
+        kinds = kind if part.data == LOWERED else NUMBER, self._kind(self._parts[whole])
+        if not any(kinds) and not must:
+            return False
+        if kinds[1] == "function" and part.data == LOWERED or kinds[0] not in ("", NUMBER) and kinds[1] != "tuple":
+            self._need(whole, function(self._parts[index], result), part)
+        else:
+            self._need(whole, tuple_of(result), part)
+            self._need(index, NUMBER, part)
+        return True
+
+    def _mul(self, part: Tree, must: bool) -> bool:
+        """A product is a vector if one of its factors is. In doubt that is a bold one, or else the last."""
+        kind = self._kind(self._parts[part])
+        vectors = [arg for arg in part.args if self._kind(self._parts[arg]) == "tuple"]
+        unknown = [arg for arg in part.args if not self._kind(self._parts[arg])]
+        if len(vectors) > 1:
+            raise part.error("two vectors are multiplied; write their inner product, or use their entries", SortError)
+        if kind == "tuple" and not vectors and (len(unknown) == 1 or unknown and must):
+            vectors = [max(reversed(unknown), key=_is_bold)]
+        if unknown and not vectors and kind in ("", "tuple") and not must:
+            return False
+        for arg in part.args:
+            self._need(arg, VECTOR if arg in vectors and kind != NUMBER else NUMBER, part)
+        self._need(part, VECTOR if vectors else NUMBER)
+        return True
+
+    def _pow(self, part: Tree, must: bool) -> bool:
+        base, exponent = part.args
+        self._need(exponent, NUMBER, part)
+        kind = self._kind(self._parts[base]) or self._kind(self._parts[part])
+        if kind in ("law", "set"):
+            member: Guess = _Unknown()
+            self._need(base, (kind, member), part)
+            self._need(part, (kind, tuple_of(member)))
+        elif kind or must:
+            self._need(base, NUMBER, part)
+            self._need(part, NUMBER)
+        return bool(kind) or must
+
+    def _bars(self, part: Tree, must: bool) -> bool:
+        kind = self._kind(self._parts[inside := part.args[0]])
+        if kind == "set" or not kind and must and inside.op == "variable" and _is_script(inside.data):
+            self._need(inside, ("set", _Unknown()), part)
+        elif kind or must:
+            self._need(inside, VECTOR if kind == "tuple" else NUMBER, part)
+        return bool(kind) or must
+
+    # Choices
+
+    def _wait(self, part: Tree, rule: Rule) -> None:
+        if not rule(False):
+            self._waiting.append((part, rule))
+
+    def _settle(self, op: str = "") -> None:
+        """Apply what can be applied, and force the choices of one operator, outermost first; or else all of them."""
+        while True:
+            count = len(self._found)
+            self._waiting = [(part, rule) for part, rule in self._waiting if not rule(False)]
+            self._find_entries()
+            if count < len(self._found):
+                continue
+            forced = [(part, rule) for part, rule in self._waiting if op in ("", part.op)]
+            if op == "mul":
+                forced = [(part, rule) for part, rule in forced if self._kind(self._parts[part])][-1:]
+            if not forced:
+                return
+            for item in reversed(forced):
+                self._waiting.remove(item)
+                item[1](True)
+
+    def _find_entries(self) -> None:
+        """w_1 is an entry of a vector w, unless it is a vector itself."""
+        for x, sort in list(self._variables.items()):
+            if (
+                x.binder
+                or x.is_sequence
+                or x in self._same
+                or x in self.entries
+                or x.name in self.declared
+                or not indices_of(x.name)
+            ):
+                continue
+            whole = Variable(Name.of(x.name).sequence, x.owner)
+            if (whole in self._variables or whole.name in self.declared) and self._kind(
+                self._variable(whole)
+            ) == "tuple":
+                for _ in indices_of(x.name):
+                    sort = tuple_of(sort)
+                if self._unify(self._variables[whole], sort):
+                    self.entries[x] = whole
+
+    def _identify(self, sequence: Variable) -> None:
+        """The w of w_t is the plain w if it can be: in ‖w‖ = ∑ w_i², but not in ‖w_t - w‖."""
+        free = Variable(sequence.name, None, True)
+        if sequence.plain not in self._variables and any(
+            x.name == sequence.name for x in self._same.values() if x.is_sequence
+        ):
+            return
+        if self._unify(self._variables[sequence], self._variable(sequence.plain)):
+            self._same[sequence] = sequence.plain
+        elif sequence.binder and sequence.name not in self.declared:
+            self._merge(sequence, free)
+        elif sequence.binder:
+            raise self._mismatch(self._uses[sequence], self._variables[sequence.plain])
+
+    def _merge(self, x: Variable, other: Variable) -> None:
+        self._uses.setdefault(other, self._uses[x])
+        self._need(self._uses[x], self._variable(other))
+        self._same[x] = other
+
+    def _finish(self, x: Variable) -> None:
+        """Refuse what only a declaration could give a meaning."""
+        if x.binder or x.name in self.declared or x not in self._uses:
+            return
+        if _is_script(x) and not self._kind(self._variables[x]):
+            self._unify(self._variables[x], set_of(NUMBER))
+        sort, use = self.sort(x), self._uses[x]
+        while sort[0] in ("function", "tuple"):
+            if sort[1] == EVENT or sort[0] == "function" and sort[-1][0] == "law":
+                raise use.error(f"{x.name} is not a known {'probability' if sort[1] == EVENT else 'distribution'}")
+            sort = sort[-1]
+        if sort == EVENT:
+            raise use.error(f"{x.name} stands where a statement is needed, such as {x.name} > 0", SortError)
+
+
+def _is_script(x: Variable) -> bool:
+    return Name.of(x.name).font[0] in ("cal", "scr")
+
+
+def _is_bold(part: Tree) -> bool:
+    return root(part).op == "variable" and Name.of(root(part).data.name).font[0] == "bf"

@@ -7,14 +7,18 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
-from ltsym.elaborate.inference import inferred
+from ltsym.elaborate.building import Builder, Implicit
+from ltsym.elaborate.inference import Inference
+from ltsym.elaborate.naming import resolved
+from ltsym.syntax.floats import binary_number
 from ltsym.syntax.layout import as_written
-from ltsym.syntax.parse import parse
+from ltsym.syntax.parse import from_text
+from ltsym.syntax.surface import Place, Tree, leaf
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import FALSE, TRUE
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import EVENT, NUMBER, Sort, describe
-from ltsym.terms.tree import Term, node, num, var
+from ltsym.terms.tree import Term, num, variables
 
 _LATEX = re.compile(r"[\\$]")
 
@@ -27,40 +31,64 @@ def is_latex(text: str) -> bool:
     return bool(_LATEX.search(text))
 
 
-def read(formula: Any, scope: Mapping[str, Sort] | None = None) -> Term:
-    """Text is LaTeX if it has a backslash or a dollar sign. A float is the decimal that it prints as."""
-    if isinstance(formula, Term):
-        return formula
+def read_together(
+    formulas: Sequence[Any], sorts: Mapping[str, Sort] | None = None, implicit: Implicit | None = None
+) -> list[Term]:
+    """Formulas as written, in which one name is one thing. A name with no declared sort has the one its use shows.
+
+    Text is LaTeX if it has a backslash or a dollar sign. A float is the decimal that it prints as.
+    """
+    if all(isinstance(formula, Term) for formula in formulas):
+        return list(formulas)
+    shaped = [x for x in variables(*[f for f in formulas if isinstance(f, Term)]) if x.sort != NUMBER]
+    declared = {**{x.name: x.sort for x in shaped}, **(sorts or {})}
+    trees = resolved(_trees(formulas, declared), declared)
+    builder = Builder(Inference(trees, declared), implicit)
+    return [builder.term(formula) for formula in trees]
+
+
+def _trees(formulas: Sequence[Any], declared: Mapping[str, Sort]) -> list[Tree]:
+    latex = {k: f for k, f in enumerate(formulas) if isinstance(f, str) and is_latex(f)}
+    trees = {k: _tree(f, declared) for k, f in enumerate(formulas) if k not in latex}
+    if objects := [f for f in formulas if is_sympy(f)]:
+        from ltsym.syntax.sympy_in import symbols_of
+
+        symbols_of(objects)
+    if latex:
+        from ltsym.syntax.latex_in import from_latex
+
+        trees.update(zip(latex, from_latex(list(latex.values()), declared, list(trees.values())), strict=True))
+    return [trees[k] for k in sorted(trees)]
+
+
+def _tree(formula: Any, declared: Mapping[str, Sort]) -> Tree:
+    if isinstance(formula, Term | Tree):
+        return leaf(formula)
     if isinstance(formula, str):
-        if is_latex(formula):
-            from ltsym.syntax.latex_in import parse_latex
-
-            return parse_latex(formula)
-        return parse(formula, scope)
+        return from_text(formula, declared)
     if is_sympy(formula):
-        from ltsym.syntax.bridge import from_sympy
+        from ltsym.syntax.sympy_in import from_sympy
 
-        return from_sympy(formula)
+        return from_sympy(formula).at(Place(formula))
     if isinstance(formula, bool):
-        return TRUE if formula else FALSE
+        return leaf(TRUE if formula else FALSE)
     if isinstance(formula, Rational):
-        return as_written(num(Fraction(int(formula.numerator), int(formula.denominator))))
+        return leaf(as_written(num(Fraction(int(formula.numerator), int(formula.denominator)))))
     if isinstance(formula, Real | Decimal):
         if not Decimal(str(formula)).is_finite():
             raise InputError(f"{formula} is not a real number")
-        return parse(str(formula).removesuffix(".0"))
+        if hasattr(formula, "_mpf_"):  # it prints fewer digits than it has
+            return leaf(binary_number(formula._mpf_))
+        return from_text(str(formula).removesuffix(".0"))
     raise InputError(f"expected a formula as text, LaTeX or SymPy, not {type(formula).__name__}")
 
 
-def read_together(formulas: Sequence[Any], sorts: Mapping[str, Sort] | None = None) -> list[Term]:
-    """Formulas as written, in which one name is one thing. A name with no declared sort has the one its use shows."""
-    texts = [text for text in formulas if isinstance(text, str) and not is_latex(text)]
-    scope = {**inferred(texts, sorts or {}), **(sorts or {})}
+def read(formula: Any, scope: Mapping[str, Sort] | None = None) -> Term:
+    return read_together([formula], scope)[0]
 
-    def average(op: str, body: Term, *over: str) -> Term:
-        return node("mean" if op == "E" else "chance", body, *[var(name, scope.get(name, NUMBER)) for name in over])
 
-    return [parse(f, scope, average) if isinstance(f, str) and f in texts else read(f) for f in formulas]
+def parse(text: str, scope: Mapping[str, Sort] | None = None, implicit: Implicit | None = None) -> Term:
+    return read_together([text], scope, implicit)[0]
 
 
 def read_number(formula: Any, role: str = "the formula", scope: Mapping[str, Sort] | None = None) -> Term:
@@ -73,7 +101,7 @@ def read_claim(formula: Any, role: str = "the claim", scope: Mapping[str, Sort] 
 
 def read_given(given: Any, scope: Mapping[str, Sort] | None = None) -> tuple[Term, ...]:
     """Hypotheses as written, chains whole (`build.conjuncts` splits them). One may be given without its list."""
-    return tuple(dict.fromkeys(read_claim(item, "a hypothesis", scope) for item in listed(given)))
+    return tuple(dict.fromkeys(_of_sort(term, EVENT, "a hypothesis") for term in read_together(listed(given), scope)))
 
 
 def listed(things: Any) -> list[Any]:

@@ -5,17 +5,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from string import ascii_uppercase
 from unicodedata import normalize
 
-from ltsym.render.boxes import Box, boxes
 from ltsym.settings import settings
 from ltsym.syntax.latex import to_latex
 from ltsym.syntax.layout import OUTCOME, UNNAMED
 from ltsym.syntax.names import GREEK, canonical
 from ltsym.syntax.text import to_text
-from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import POINT, law_of
 from ltsym.terms.tree import Term, node, subterms, var
-
-_MAX_ROUNDS, _MAX_LENGTH = 20, 50_000
 
 _SCRIPT = "𝒜ℬ𝒞𝒟ℰℱ𝒢ℋℐ𝒥𝒦ℒℳ𝒩𝒪𝒫𝒬ℛ𝒮𝒯𝒰𝒱𝒲𝒳𝒴𝒵"
 # The names that the catalogue gives to spaces, classes and complexities: as plain text, and as LaTeX.
@@ -44,9 +40,7 @@ def over_everything(op: str, body: Term) -> Term:
 def in_latex(term: Term, notation: Mapping[str, str]) -> str:
     spelling = {**STANDARD, **notation}
     for name in {t.name for t in subterms(term) if t.op == "var"} - set(spelling):
-        if name.endswith("_star"):
-            spelling[name] = to_latex(var(name.removesuffix("_star")), spelling) + "^{*}"
-        elif "_" in name and (bare := name.rstrip("'")) in spelling:  # L_n' follows the user's L_n
+        if "_" in name and (bare := name.rstrip("'")) in spelling:  # L_n' follows the user's L_n
             spelling[name] = f"{{{spelling[bare]}}}{name.removeprefix(bare)}"
     return to_latex(term, spelling)
 
@@ -71,39 +65,6 @@ def synonyms(known: Iterable[Term]) -> dict[Term, Term]:
     present = set(known)
     pairs = [(var(name), var(own)) for name, own in plain_names(settings().notation).items()]
     return {a: b for pair in pairs for a, b in (pair, pair[::-1]) if b in present and a not in present}
-
-
-def arity(body: str) -> int:
-    """How many arguments a macro with this body takes."""
-    return max(map(int, re.findall(r"(?<!\\)#(\d)", body)), default=0)
-
-
-def expanded(latex: str, macros: Mapping[str, str]) -> str:
-    """For Markdown, which has no preamble, and for measuring."""
-    if not macros:
-        return latex
-    call = re.compile(rf"\\({'|'.join(macros)})(?![A-Za-z])")
-
-    def once(text: str) -> str:
-        done = ""
-        while (found := call.search(text)) and len(done) < _MAX_LENGTH:
-            body, rest = macros[found[1]], text[found.end() :]
-            arguments = boxes(rest)[: arity(body)] if arity(body) else []
-            for number, argument in enumerate(arguments, 1):
-                body = body.replace(f"#{number}", _unbraced(argument))
-            done, text = f"{done}{text[: found.start()]}{{{body}}}", rest[sum(len(a.source) for a in arguments) :]
-        return done + text
-
-    for _ in range(_MAX_ROUNDS):
-        if not call.search(latex):
-            return latex
-        if len(latex := once(latex)) > _MAX_LENGTH:
-            break
-    raise InputError("a macro in ltsym.toml is defined in terms of itself")
-
-
-def _unbraced(box: Box) -> str:
-    return box.source.strip()[1:-1] if box.head == "{" else box.source
 
 
 def without_clashes(notation: Mapping[str, str], names: Collection[str]) -> dict[str, str]:

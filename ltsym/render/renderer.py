@@ -24,11 +24,12 @@ from ltsym.render.exposition import (
     Table,
     parts,
 )
-from ltsym.render.notation import arity, without_clashes
+from ltsym.render.notation import without_clashes
 from ltsym.render.result import Result
 from ltsym.render.templates import fill
 from ltsym.render.writers import LatexWriter, MarkdownWriter, Writer
 from ltsym.settings import Settings, settings
+from ltsym.syntax.latex_in.macros import arity
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.errors import InputError
 from ltsym.terms.tree import Term, subterms

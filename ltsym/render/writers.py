@@ -9,7 +9,8 @@ from ltsym.render import github, letters
 from ltsym.render.boxes import boxes, text_width, width
 from ltsym.render.breaking import inline
 from ltsym.render.exposition import SYMBOLS, Figures, Ref, Styled, Symbols, Words
-from ltsym.render.notation import expanded, in_latex, in_text
+from ltsym.render.notation import in_latex, in_text
+from ltsym.syntax.latex_in.macros import expanded
 from ltsym.terms.tree import Term
 
 _SIGNS = {

@@ -6,11 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ltsym.syntax.calls import piecewise
-from ltsym.syntax.tokens import Token
-from ltsym.terms.build import INTEGERS, REALS, all_of, le, lt, member
-from ltsym.terms.definedness import is_infinite
-from ltsym.terms.sorts import NUMBER, Sort, describe
-from ltsym.terms.tree import Term, node, var
+from ltsym.syntax.names import CONSTANTS, Name
+from ltsym.syntax.surface import Tree, is_statement, joined, leaf, named, renamed, tree
+from ltsym.syntax.tokens import Token, number
+from ltsym.terms.build import INFINITY, REALS
 
 if TYPE_CHECKING:
     from ltsym.syntax.parse import Parser
@@ -19,11 +18,33 @@ BIG_OPERATORS = {
     "sum": "sum", "Sum": "sum", "Sigma": "sum", "prod": "prod", "Product": "prod", "Pi": "prod", "sup": "sup",
     "inf": "inf", "max": "sup", "min": "inf", "integral": "integral", "Integral": "integral",
 }  # fmt: skip
-AVERAGES = {"E": "E", "Pr": "Pr", "P": "Pr"}
-_NUMBER_SETS = {"Z": INTEGERS, "R": REALS}
+_AVERAGES = {"E": "mean", "Pr": "chance", "P": "chance", "Var": "variance"}
+_DRAWN = {"mean": "E", "chance": "Pr"}
+_NUMBER_SETS = {"Z": "Integers", "R": "Reals", "N": "Naturals"}
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
+
+Head = tuple[Tree, Tree]  # a variable, and its set or law
 
 
-def big_operator(p: Parser, name: Token) -> Term:
+def closing(p: Parser, ahead: int = 0) -> int:
+    """The position after the bracket that closes a coming one."""
+    depth = 0
+    for position in range(p.position + ahead, len(p.tokens)):
+        depth += (p.tokens[position].kind in _CLOSING) - (p.tokens[position].kind in _CLOSING.values())
+        if depth <= 0:
+            return position + 1
+    return len(p.tokens)
+
+
+def has_comma(p: Parser) -> bool:
+    """Whether the bracket that comes next holds a list."""
+    p.position += 1
+    comma = p.after_next(",")
+    p.position -= 1
+    return comma is not None
+
+
+def big_operator(p: Parser, name: Token) -> Tree:
     """`sum(i = 1..n) body` and `sup(x in A) body`, or SymPy's `Sum(body, (i, 1, n))`."""
     op = BIG_OPERATORS[name.text]
     p.expect("(")
@@ -34,102 +55,137 @@ def big_operator(p: Parser, name: Token) -> Term:
     return _bound(p, name, op, x, domain, p.product)
 
 
-def _with_limits(p: Parser, op: str, name: Token) -> Term:
-    index = var(p.tokens[min((p.after_next(",") or 0) + 1, len(p.tokens) - 1)].text)
-    with p.binding(index):
+def _with_limits(p: Parser, op: str, name: Token) -> Tree:
+    index = named(p.tokens[min((p.after_next(",") or 0) + 1, len(p.tokens) - 1)].text)
+    with p.binding(index, tree("range")):
         term = p.statement()
     while p.accept(","):
         p.expect("(")
-        x = var(_variable(p))
+        x = _variable(p)
         p.expect(",")
         low = p.sum()
         p.expect(",")
-        domain = p.built(name, node, "interval" if op == "integral" else "range", low, p.sum())
+        domain = p.node(name, "interval" if op == "integral" else "range", low, p.sum())
         p.expect(")")
-        term = p.built(name, node, op, x, domain, term)
+        term = p.node(name, op, x, domain, term)
     p.expect(")")
     return term
 
 
-def quantified(p: Parser) -> Term:
-    """`forall x in A: claim`; several variables may share a set."""
-    word = p.take()
+def at_quantifier(p: Parser, ahead: int = 0) -> bool:
+    first, second = p.peek(ahead), p.peek(ahead + 1)
+    return first.kind == "forall" or first.text == "for" and second.text in ("all", "every", "each")
+
+
+def _heads(p: Parser) -> list[Head]:
+    """What follows a quantifier. Several variables may share a set."""
+    p.position += 2 if p.peek().text == "for" else 1
     names = []
-    while p.peek(1).kind == ",":
+    while p.peek(1).kind == "," and not at_quantifier(p, 2):
         names.append(_variable(p))
         p.take()
     last, domain = _head(p, "range")
+    if names and domain.op == "filter":
+        return [(x, tree("filter", *[renamed(part, last.data, x) for part in domain.args])) for x in [*names, last]]
+    return [(x, domain) for x in [*names, last]]
 
-    def inside(xs: list[Term]) -> Term:
-        if xs:
+
+def quantified(p: Parser) -> Tree:
+    """`forall x in A: claim`."""
+    word = p.peek()
+
+    def inside(heads: list[Head]) -> Tree:
+        if heads:
             with p.nested():
-                return _bound(p, word, word.kind, xs[0], domain, lambda: inside(xs[1:]))
+                return _bound(
+                    p, word, "exists" if word.kind == "exists" else "forall", *heads[0], lambda: inside(heads[1:])
+                )
         p.expect(":")
         return p.statement()
 
-    return inside([*[var(name, last.sort) for name in names], last])
+    return inside(_heads(p))
 
 
-def average(p: Parser, name: Token) -> Term:
-    """`E(z ~ D)[body]` and `Pr(z ~ D)[event]`, with any number of draws."""
-    op = AVERAGES[name.text]
+def with_trailing_quantifiers(p: Parser, claim: Tree) -> Tree:
+    """`claim for all x in A`."""
+    word, heads = p.peek(), []
+    while at_quantifier(p) or at_quantifier(p, 1) and p.accept(","):
+        heads += _heads(p)
+    for x, domain in reversed(heads):
+        claim = p.node(word, "forall", x, domain, claim)
+    return claim
 
-    def draws() -> Term:
-        x = _variable(p)
-        p.expect("~")
-        token, law = p.peek(), p.sum()
-        with p.nested():
-            drawn = var(x, _element(p, token, law, "law"))
-            return _bound(p, name, "E" if p.peek().kind == "," else op, drawn, law, rest)
 
-    def rest() -> Term:
+def at_average(p: Parser, name: str) -> bool:
+    """Whether the name just read is an E, a Pr or a Var that acts on something."""
+    letter, following = Name.of(name).letter, p.peek().kind
+    if letter not in _AVERAGES:
+        return False
+    if following == "(" and p.peek(2).kind == "~":
+        return True
+    if following == "_" and p.peek(1).kind == "{":
+        following = p.tokens[min(closing(p, 1), len(p.tokens) - 1)].kind
+    if name in p.scope or following not in _CLOSING or following == "{" and letter == "E":
+        return False
+    if letter != "P":
+        return True
+    start = p.position
+    p.position = closing(p, 1) if p.peek().kind == "_" else start
+    inside = p.tokens[p.position : closing(p)]
+    p.position = start
+    return any(token.kind in ("<", "<=", ">", ">=", "=", "!=", "in") for token in inside) or name == letter
+
+
+def average(p: Parser, name: Token) -> Tree:
+    """`E[body]`, `E_z[body]` and `E(z, w)[body]`, or `E(z ~ D)[body]` over new draws. So for Pr and Var."""
+    letter, _, subscript = name.text.partition("_")
+    op = _AVERAGES[Name.of(letter).letter]
+    subscript = subscript or letter.lstrip("EPrVa")
+    over = [leaf(number(subscript)) if subscript.isdigit() else named(subscript)] if subscript else []
+    after = p.tokens[min(closing(p), len(p.tokens) - 1)].kind
+    if p.accept("_") or p.peek().kind == "(" and (p.peek(2).kind == "~" or after == "[" and p.peek(2).kind in ",)"):
+        end = _CLOSING[p.take().kind]
+        if p.peek(1).kind == "~":
+            if op not in _DRAWN or over:
+                p.fail("only E and Pr take a new draw, as in E(z ~ D)[...]", name)
+            return _draws(p, name, _DRAWN[op], end)
+        over += p.listed(lambda: _variable(p))
+        p.expect(end)
+    return p.node(name, op, _enclosed(p), *over)
+
+
+def _draws(p: Parser, name: Token, op: str, end: str) -> Tree:
+    def rest() -> Tree:
         if p.accept(","):
-            return draws()
-        p.expect(")")
+            return _draws(p, name, op, end)
+        p.expect(end)
         return _enclosed(p)
 
-    if not p.accept("("):
-        p.fail(f"say what is random: {name.text}(z ~ D)[...]", name)
-    return draws()
+    x = _variable(p)
+    p.expect("~")
+    law = p.sum()
+    with p.nested():
+        return _bound(p, name, "E" if p.peek().kind == "," else op, x, law, rest)
 
 
-def _enclosed(p: Parser) -> Term:
-    closing = {"(": ")", "{": "}"}.get(p.peek().kind, "]")
-    p.expect({")": "(", "}": "{"}.get(closing, "["))
-    outer, p.bar = p.bar, closing
+def _enclosed(p: Parser) -> Tree:
+    opening = p.peek().kind if p.peek().kind in _CLOSING else "["
+    end = closing(p)
+    if [token.kind for token in p.tokens[p.position : end]].count("|") == 1 and p.tokens[p.position + 1].kind != "(":
+        p.fail("conditional expectations and probabilities are not known; for 'or', write the word")
+    p.expect(opening)
+    outer, p.bar = p.bar, _CLOSING[opening]
     term = p.statement()
-    p.expect(closing)
+    p.expect(_CLOSING[opening])
     p.bar = outer
     return term
 
 
-def at_implicit_average(p: Parser, name: str) -> bool:
-    return p.peek().kind in ("[", "(") or p.peek().kind == "{" and name != "E"
-
-
-def implicit_average(p: Parser, token: Token, name: str, draws: list[str]) -> Term:
-    """`E[body]`, `E_z[body]` or `E(z, w)[body]`, and so for Pr and Var. `p.implicit` knows the laws."""
-    last = 1
-    while p.peek(last).kind == "name" and p.peek(last + 1).kind == ",":
-        last += 2
-    if [p.peek(k).kind for k in (0, last, last + 1, last + 2)] == ["(", "name", ")", "["]:
-        draws = [p.peek(k).text for k in range(1, last + 1, 2)]
-        p.position += last + 2
-    body = _enclosed(p)
-
-    def mean(op: str, term: Term) -> Term:
-        return p.built(token, p.implicit or node, op, term, *draws)
-
-    if name == "Var":
-        return mean("E", p.built(token, lambda: (body - mean("E", body)) ** 2))
-    return mean(AVERAGES[name], body)
-
-
-def set_builder(p: Parser, brace: Token) -> Term:
+def set_builder(p: Parser, brace: Token) -> Tree:
     """`{x in A: condition}`, `{value: x in A}`, `{1..n}` or `{a, b}`, after the opening brace."""
     colon = p.after_next(":")
     if colon is None and p.after_next(","):
-        term = p.built(brace, node, "listed", *p.listed(p.statement))
+        term = _listed(p, brace)
     elif colon is None:
         term = _span(p, "range")
     elif p.peek(1).kind == "in":
@@ -137,7 +193,7 @@ def set_builder(p: Parser, brace: Token) -> Term:
         p.expect(":")
         term = _bound(p, brace, "filter", x, domain, p.statement)
     else:
-        start, p.position = p.position, colon  # the value's variable gets its sort from the set, which comes later
+        start, p.position = p.position, colon  # the value's variable is bound by what comes later
         x, domain = _head(p, "range")
         end, p.position = p.position, start
         term = _bound(p, brace, "image", x, domain, p.statement)
@@ -147,28 +203,38 @@ def set_builder(p: Parser, brace: Token) -> Term:
     return term
 
 
-def abstraction(p: Parser, name: Token) -> Term:
-    """`lambda(x -> body)` and `tuple(i -> body)`. The variable has the sort that its name has in scope."""
+def _listed(p: Parser, brace: Token) -> Tree:
+    """`a, b, c`, or `1, ..., n`."""
+    items = [p.statement()]
+    while p.accept(","):
+        if len(items) == 1 and p.accept(".."):
+            p.expect(",")
+            return p.node(brace, "range", items[0], p.sum())
+        items.append(p.statement())
+    return p.node(brace, "listed", *items)
+
+
+def abstraction(p: Parser, name: Token) -> Tree:
+    """`lambda(x -> body)` and `tuple(i -> body)`."""
     p.expect("(")
     x = _variable(p)
-    bound = var(x, p.scope.get(x, NUMBER) if name.text == "lambda" else NUMBER)
     p.expect("->")
-    with p.binding(bound):
-        term = p.built(name, node, name.text, bound, p.statement())
+    with p.binding(x):
+        term = p.node(name, name.text, x, p.statement())
     p.expect(")")
     return term
 
 
-def conditional(p: Parser, name: Token) -> Term:
+def conditional(p: Parser, name: Token) -> Tree:
     """`Piecewise((value, condition), ..., (value, True))`."""
 
-    def piece() -> tuple[Term, Term]:
+    def piece() -> tuple[Tree, Tree]:
         p.expect("(")
         value = p.statement()
         p.expect(",")
         condition = p.statement()
         p.expect(")")
-        return value, condition
+        return value, leaf(CONSTANTS[condition.data]) if condition.data in ("True", "true") else condition
 
     p.expect("(")
     pieces = p.listed(piece)
@@ -176,80 +242,71 @@ def conditional(p: Parser, name: Token) -> Term:
     return p.built(name, piecewise, pieces)
 
 
-def membership(p: Parser, x: Term) -> Term:
+def membership(p: Parser, x: Tree) -> Tree:
     """What follows `x in`. An interval with a closed end becomes a chain of comparisons."""
     token = p.peek()
-    if token.kind == "[" or token.kind == "(" and _has_two_ends(p):
-        p.take()
-        low = p.sum()
-        p.expect(",")
-        high = p.sum()
-        if not p.accept(")", "]"):
-            p.unexpected("']' or ')'")
-        below, above = (le if bracket.kind in "[]" else lt for bracket in (token, p.peek(-1)))
-        if below is above is lt:
-            return p.built(token, lambda: member(x, node("interval", low, high)))
-        ends = [(below, low, x)] * (not is_infinite(low)) + [(above, x, high)] * (not is_infinite(high))
-        return all_of([p.built(token, *end) for end in ends])
-    if token.text in ("N", "Naturals") and token.text not in p.scope and p.peek(1).kind != "..":
-        p.fail("authors differ on whether 0 is a natural number; write 'n integer' and 'n >= 1'")
-    if token.text in _NUMBER_SETS and token.text not in p.scope and p.peek(1).kind != "..":
-        return p.built(token, member, x, _NUMBER_SETS[p.take().text])
-    return p.built(token, member, x, _span(p, "range"))
+    if token.kind not in ("[", "(") or not has_comma(p):
+        return p.node(token, "in", x, _set(p))
+    p.take()
+    low = p.sum()
+    p.expect(",")
+    high = p.sum()
+    if not p.accept(")", "]"):
+        p.unexpected("']' or ')'")
+    below, above = ("le" if bracket.kind in "[]" else "lt" for bracket in (token, p.peek(-1)))
+    ends = [(below, low, x)] * (not _is_infinite(low)) + [(above, x, high)] * (not _is_infinite(high))
+    if below == above == "lt" or not ends:
+        return p.node(token, "in", x, p.node(token, "interval", low, high))
+    return joined("and", [p.node(token, *end) for end in ends])
 
 
-def _has_two_ends(p: Parser) -> bool:
-    p.position += 1
-    comma = p.after_next(",")
-    p.position -= 1
-    return comma is not None
+def _is_infinite(limit: Tree) -> bool:
+    return _is_infinite(limit.args[0]) if limit.op == "neg" else CONSTANTS.get(limit.data) is INFINITY
 
 
-def _span(p: Parser, kind: str) -> Term:
+def _set(p: Parser) -> Tree:
+    """A set, where [n] is 1..n, and R, Z and N are the sets of numbers."""
+    token = p.peek()
+    if token.kind == "[":
+        return p.node(token, "range", leaf(1), p.atom())
+    domain = _span(p, "range")
+    base = domain.args[0] if domain.op == "pow" else domain
+    if base.op != "name" or base.data not in _NUMBER_SETS or base.data in p.scope:
+        return domain
+    return renamed(domain, base.data, named(_NUMBER_SETS[base.data]))
+
+
+def _span(p: Parser, kind: str) -> Tree:
     """`low..high`, or a set."""
     token, low = p.peek(), p.sum()
-    if p.accept(".."):
-        return p.built(token, node, kind, low, p.sum())
-    _element(p, token, low, "set")
-    return low
+    return p.node(token, kind, low, p.sum()) if p.accept("..") else low
 
 
-def _head(p: Parser, kind: str) -> tuple[Term, Term]:
+def _head(p: Parser, kind: str) -> Head:
     """The variable and its set, from `x in A`, `i = 1..n`, `t > 0`, `0 < t <= 1` or a bare `t`."""
     token, following = p.peek(), p.peek(1).kind
-    if following in (":", ")"):
-        return var(_variable(p)), REALS
+    if following in (":", ")", ",", "end"):
+        return _variable(p), tree("unsaid")
     if following in ("=", "in"):
-        name = _variable(p)
+        x = _variable(p)
         p.take()
-        first = p.peek()
-        if following == "=" or first.kind not in ("[", "(") and first.text not in _NUMBER_SETS.keys() - p.scope.keys():
-            domain = _span(p, kind)
-            return var(name, _element(p, first, domain, "set")), domain
-        x = var(name)
+        if following == "=" or kind == "interval" and p.peek().kind not in "[(" and p.after_next(".."):
+            return x, _span(p, kind)
         test = membership(p, x)
-        if test.op == "in":
-            return x, test.args[1]
-    else:
-        test = p.relation()
-        x = test.args[0].args[1] if test.op == "and" else test.args[0] if test.args else test
-        if x.op != "var":
-            p.fail("expected a variable with its range, such as 'x in A', 'i = 1..n' or 't > 0'", token)
-    return x, p.built(token, node, "filter", x, REALS, test)
+        return x, test.args[1] if test.op == "in" else p.node(token, "filter", x, REALS, test)
+    test = p.relation()
+    x = test.args[0].args[-1] if test.op == "and" and test.args[0].args else test.args[0] if test.args else test
+    if x.op != "name" or not is_statement(test):
+        p.fail("expected a variable with its range, such as 'x in A', 'i = 1..n' or 't > 0'", token)
+    return x, p.node(token, "filter", x, tree("unsaid"), test)
 
 
-def _variable(p: Parser) -> str:
+def _variable(p: Parser) -> Tree:
     if p.peek().kind != "name":
         p.unexpected("a variable")
-    return p.take().text
+    return p.built(p.peek(), named, p.take().text)
 
 
-def _element(p: Parser, token: Token, container: Term, kind: str) -> Sort:
-    if container.sort[0] != kind:
-        p.fail(f"expected a {kind}, but this is {describe(container.sort)}", token)
-    return container.sort[1]
-
-
-def _bound(p: Parser, token: Token, op: str, x: Term, domain: Term, body: Callable[[], Term]) -> Term:
-    with p.binding(x):
-        return p.built(token, node, op, x, domain, body())
+def _bound(p: Parser, token: Token, op: str, x: Tree, domain: Tree, body: Callable[[], Tree]) -> Tree:
+    with p.binding(x, domain):
+        return p.node(token, op, x, domain, body())

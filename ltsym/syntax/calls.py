@@ -4,14 +4,18 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from ltsym.syntax.names import FUNCTION_ALIASES
+from ltsym.syntax.names import FUNCTION_ALIASES, FUNCTION_LETTERS, GREEK, Name
+from ltsym.syntax.surface import Tree, tree
 from ltsym.terms.build import TRUE
-from ltsym.terms.definedness import literal
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import BINDERS, LISTS, SIGNATURES, VARIADIC
-from ltsym.terms.tree import Term, node
 
 _LOG_WITH_BASE = re.compile(r"log_?([0-9]{1,9})")
+# Functions with a meaning of their own that is not known here. To take one for any function would refute what is true.
+_STANDARD = re.compile(
+    r"(a|arc|ar)?(sin|cos|tan|cot|sec|csc)h?|erfc?|si?gn|Gamma|gamma|zeta|Phi|Beta|det|dim|[tT]r|trace|rank|Cov|Corr"
+    r"|gcd|lcm|mod|Re|Im|sigmoid|softmax|Re[lL][uU]|P|(cal)?O|o|Theta|Omega|poly(log)?"
+)
 
 
 def _operators() -> list[str]:
@@ -27,43 +31,56 @@ def takes_bare_argument(name: str) -> bool:
     return name in ("log", "ln", "exp", "sqrt", "cosh", "sinh", "tanh") or bool(_LOG_WITH_BASE.fullmatch(name))
 
 
-def call(name: str, args: Sequence[Term]) -> Term:
+def call(name: str, args: Sequence[Tree]) -> Tree:
     op = FUNCTION_ALIASES.get(name, name)
+    if op == "uniform" and len(args) == 2:
+        raise InputError("the uniform law on an interval is not known; for a fair draw of a or b write uniform({a, b})")
     if op in LISTS:
-        return node(op, *args)
+        return tree(op, *(args[0].args if (op, len(args), args[0].op) == ("uniform", 1, "listed") else args))
     if (base := _LOG_WITH_BASE.fullmatch(name)) and len(args) == 1:
-        return node("logb", args[0], int(base[1]))
+        return tree("logb", args[0], int(base[1]))
     if op == "log" and len(args) == 2:
-        return node("logb", *args)
+        return tree("logb", *args)
     if op == "lambertw" and len(args) == 2:
-        if literal(args[1]) not in (0, -1):
+        lower = args[1].op == "neg"
+        branch = args[1].args[0] if lower else args[1]
+        if branch.op != "term" or branch.data.op != "num" or branch.data.value != lower:
             raise InputError("Lambert's W is real only on the branches 0 and -1")
-        return node("lambertw_lower" if literal(args[1]) else "lambertw", args[0])
+        return tree("lambertw_lower" if lower else "lambertw", args[0])
     wanted = len(SIGNATURES[op]) - 1 if op in SIGNATURES else 1 if base else max(2, len(args))
     if len(args) != wanted:
         raise InputError(f"{name} takes {wanted} argument{'s' * (wanted > 1)}, not {len(args)}")
-    return node(op, *args)
+    return tree(op, *args)
 
 
-def applied(f: Term, args: Sequence[Term]) -> Term:
-    """f(a, b) is f(a)(b) if f takes its arguments one at a time."""
-    if len(args) > 1 and len(f.sort) == 3 and f.sort[2][0] == "function":
-        return applied(node("apply", f, args[0]), args[1:])
-    return node("apply", f, *args)
-
-
-def piecewise(pieces: Sequence[tuple[Term, Term]]) -> Term:
+def piecewise(pieces: Sequence[tuple[Tree, Tree]]) -> Tree:
     """The first value whose condition holds."""
     *earlier, (result, last) = pieces
-    if last is not TRUE:
+    if last.data is not TRUE:
         raise InputError("the last condition of a Piecewise must be True, so that it has a value everywhere")
     for value, condition in reversed(earlier):
-        result = node("ite", condition, value, result)
+        result = tree("ite", condition, value, result)
     return result
 
 
+def may_be_unknown(name: str) -> bool:
+    """Whether a name that is called without a declaration is the user's own function, and no misspelling."""
+    parts = Name.of(name)
+    if _STANDARD.fullmatch(name) or _STANDARD.fullmatch(parts.letter) and parts.marks == ("tilde",):
+        return False
+    letter = parts.font[1]
+    is_letter = len(letter) == 1 or letter.removeprefix("var") in GREEK or letter in FUNCTION_LETTERS
+    return is_letter or letter[0].isupper() and not _closest(letter, 0.8)
+
+
+def _closest(name: str, likeness: float) -> list[str]:
+    known = [*_operators(), *FUNCTION_ALIASES, "Sum", "Product", "Integral"]
+    return get_close_matches(name, known, 1, likeness) if len(name) > 1 else []
+
+
 def unknown_function(name: str) -> str:
-    close = get_close_matches(name, [*_operators(), *FUNCTION_ALIASES, "Sum", "Product", "Integral"], 1, 0.65)
-    if close and len(name) > 1:
+    if _STANDARD.fullmatch(name):
+        return f"{name} is not a known function; if it is your own, declare it or give it another name"
+    if close := _closest(name, 0.65):
         return f"unknown function {name}; did you mean {close[0]}?"
     return f"{name} is not a known function; for a product write {name}*(...)"

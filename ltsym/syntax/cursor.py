@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NoReturn, TypeVar
 
+from ltsym.syntax.surface import Place, Tree, tree
 from ltsym.syntax.tokens import Token, pointing, tokens
 from ltsym.terms.errors import InputError, TooLarge
-from ltsym.terms.sorts import Sort
+from ltsym.terms.sorts import NUMBER, Sort
 from ltsym.terms.tree import Term
 
 MAX_NESTING = 50
@@ -16,10 +17,10 @@ T = TypeVar("T")
 
 class Cursor:
     def __init__(self, source: str, scope: Mapping[str, Sort]) -> None:
-        self.source, self.scope = source, dict(scope)
+        self.source = source
+        self.scope: dict[str, Sort | None] = dict(scope)  # None for a bound variable whose sort is not yet known
         self.tokens = tokens(source, frozenset(scope))
         self.position = self.nesting = 0
-        self.bound: tuple[str, ...] = ()  # the names that binders around this place have brought in
 
     def peek(self, ahead: int = 0) -> Token:
         return self.tokens[min(self.position + ahead, len(self.tokens) - 1)]
@@ -46,12 +47,26 @@ class Cursor:
     def fail(self, cause: str, token: Token | None = None) -> NoReturn:
         raise InputError(pointing(self.source, (token or self.peek()).start, cause))
 
-    def built(self, token: Token, build: Callable[..., Term], *args: object) -> Term:
+    def built(self, token: Token, build: Callable[..., Tree], *args: object) -> Tree:
         """`build(*args)`, whose complaints point at the token."""
         try:
-            return build(*args)
+            return build(*args).at(Place(self.source, token.start))
         except InputError as error:
             raise type(error)(pointing(self.source, token.start, str(error))) from None
+
+    def node(self, token: Token, op: str, *args: Tree | Term) -> Tree:
+        return self.built(token, tree, op, *args)
+
+    def declared(self, part: Tree) -> Sort | None:
+        """The sort of a name, an entry or a call, as far as declarations settle it."""
+        if part.op == "name":
+            return self.scope.get(part.data)
+        if part.op not in ("index", "apply"):
+            return None
+        sort, waiting = self.declared(part.args[0]), len(part.args) - 1
+        while sort and waiting > 0:
+            sort, waiting = (sort[-1], waiting - max(len(sort) - 2, 1)) if isinstance(sort, tuple) else (None, 0)
+        return sort
 
     def listed(self, item: Callable[[], T]) -> list[T]:
         items = [item()]
@@ -80,8 +95,10 @@ class Cursor:
         self.nesting -= 1
 
     @contextmanager
-    def binding(self, x: Term) -> Iterator[None]:
-        outer = self.scope, self.bound
-        self.scope, self.bound = {**self.scope, x.name: x.sort}, (*self.bound, x.name)
+    def binding(self, x: Tree, domain: Tree | None = None) -> Iterator[None]:
+        whole = self.declared(domain) if domain else None
+        counts = domain is not None and domain.op in ("range", "interval")
+        outer = self.scope
+        self.scope = {**outer, x.data: NUMBER if counts else whole[1] if isinstance(whole, tuple) else None}
         yield
-        self.scope, self.bound = outer
+        self.scope = outer

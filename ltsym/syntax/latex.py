@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from ltsym.syntax.layout import (
+    AVERAGE_SIGNS,
     Level,
     Printed,
     as_written,
@@ -16,11 +17,13 @@ from ltsym.syntax.layout import (
     digits,
     factors,
     is_chain,
+    is_numbered,
     is_unnamed,
+    operator_of,
     signed,
     summands,
 )
-from ltsym.syntax.names import GREEK, canonical, split_name
+from ltsym.syntax.names import ACCENTS, FONTS, GREEK, RAISED, Name, canonical, identity, split_name
 from ltsym.terms.build import REALS, RELATIONS
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.tree import Term, subterms
@@ -37,7 +40,10 @@ _FENCES = {
     "abs": (r"\lvert ", r"\rvert"), "card": (r"\lvert ", r"\rvert"), "floor": (r"\lfloor ", r"\rfloor"),
     "ceiling": (r"\lceil ", r"\rceil"), "norm": (r"\lVert ", r"\rVert"), "dot": (r"\langle ", r"\rangle"),
 }  # fmt: skip
-_STEMS = {name: "\\" + name for name in [*GREEK, "ell"]} | {"eps": r"\varepsilon"}
+_STEMS = {
+    name: "\\" + name for name in [*GREEK, *"ell varphi vartheta varrho varpi varkappa varsigma hbar".split()]
+} | {"eps": r"\varepsilon"}
+_LOWERED = {"infty": r"\infty", "min": r"\min", "max": r"\max"}
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|left|sup|inf|begin)(?![a-zA-Z])")
 
 
@@ -151,6 +157,9 @@ class _Latex:
                 return f"{self.at(args[0], Level.ATOM)}!", Level.POWER
             case "exp" if args[0].size <= 4 and "e" not in self.notation.values():
                 return f"e^{{{self.small(args[0])}}}", Level.POWER
+            case "mean" | "variance" | "chance":
+                below = f"_{{{self.commas(args[1:])}}}" * (len(args) > 1)
+                return self.sign(AVERAGE_SIGNS[op]) + below + _fenced(self.at(args[0]), "[", "]"), Level.ATOM
             case "log" | "logb":
                 return self.logarithm(term)
             case "num" if "e" in digits(term).lower():
@@ -173,6 +182,11 @@ class _Latex:
                 return _fenced(self.commas(args), r"\{", r"\}")
             case "index" if args[1] is self.coordinate:
                 return self.at(args[0], Level.ATOM)
+            case "index" if is_numbered(args[0]):
+                return _scripted(self.at(args[0], Level.ATOM), "^", f"({self.small(args[1])})")
+            case "index" if args[0].op == "index" and args[0].args[0].op == "var" and not is_numbered(args[0].args[0]):
+                indices = f"{self.small(args[0].args[1])},{self.small(args[1])}"
+                return _scripted(self.at(args[0].args[0]), "_", indices)
             case "index":
                 return _scripted(self.at(args[0], Level.ATOM), "_", self.small(args[1]))
             case "range":
@@ -196,15 +210,27 @@ class _Latex:
         return self.sign(op) + (self.arguments(args) if args else "")
 
     def name(self, name: str) -> str:
-        if name in self.notation:
-            return self.notation[name]
-        stem, subscript, primes = split_name(name)
-        if stem + primes != name and subscript in ("hat", "bar", "tilde"):
-            return rf"\{subscript}{{{self.name(stem)}}}{primes}"
-        letter = self.notation.get(stem) or _STEMS.get(stem) or _word(stem)
-        lowered = self.notation.get(subscript) or _STEMS.get(subscript) or _word(subscript)
-        text = _scripted(letter, "_", lowered) if subscript else letter
-        return (f"{{{text}}}" if primes and "^" in text else text) + primes
+        name = name.removesuffix("_") or name
+        if spelt := self.notation.get(name) or self.notation.get(identity(name)):
+            return spelt
+        parts = Name.of(name)
+        if parts.lowered and parts.marks and (stem := str(replace(parts, lowered=(), primes=""))) in self.notation:
+            parts = replace(parts, letter=stem, marks=(), label="")
+        text = self.letter(parts.letter)
+        for accent in [mark for mark in parts.marks if mark in ACCENTS]:
+            text = rf"\{accent}{{{text}}}"
+        if parts.lowered:
+            text = _scripted(text, "_", ",".join(_LOWERED.get(part) or self.letter(part) for part in parts.lowered))
+        above = [RAISED[mark] for mark in parts.marks if mark in RAISED] + [_word(parts.label)] * bool(parts.label)
+        text = _scripted(text, "^", " ".join(above)) if above else text
+        return (f"{{{text}}}" if parts.primes and "^" in text else text) + parts.primes
+
+    def letter(self, name: str) -> str:
+        font, plain = Name(name).font
+        if font and name not in self.notation:
+            command = r"\mathbf" if font == "bf" and len(plain) == 1 else FONTS[font]
+            return f"{command}{{{_STEMS.get(plain, plain)}}}"
+        return self.notation.get(name) or _STEMS.get(name) or _word(name)
 
     def arguments(self, args: tuple[Term, ...]) -> str:
         only = as_written(args[0])
@@ -248,6 +274,8 @@ class _Latex:
 
     def binder(self, term: Term) -> Printed:
         op, x, domain, body = term.op, *term.args[:2], term.args[-1]
+        if (j := coordinate_of(term)) and body.op != "index" and not self.coordinate:
+            return replace(self, coordinate=j).printed(as_written(body))
         if op == "tuple":
             return f"{_fenced(self.at(body))}_{{{self.at(x)}}}", Level.POWER
         if len(term.args) == 2:
@@ -275,7 +303,7 @@ class _Latex:
         if op in ("sum", "prod") and domain.op == "range":
             low, high = map(self.small, domain.args)
             return f"{self.sign(op)}_{{{self.at(x)}={low}}}^{{{high}}} {inside}", Level.OPERATOR
-        return f"{self.sign(op)}_{{{self.head(x, domain)}}} {inside}", Level.OPERATOR
+        return f"{self.sign(operator_of(term))}_{{{self.head(x, domain)}}} {inside}", Level.OPERATOR
 
 
 def _led(sign: str, pieces: list[str]) -> list[str]:

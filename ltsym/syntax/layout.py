@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from enum import IntEnum
 
+from ltsym.syntax.names import NUMBERED, Name
 from ltsym.terms.build import REALS, RELATIONS
-from ltsym.terms.substitution import substitute
-from ltsym.terms.tree import Term, num, subterms
+from ltsym.terms.definedness import is_finite_range
+from ltsym.terms.sorts import BINDERS
+from ltsym.terms.tree import Term, num
 
 # The names of the laws and outcomes that `E[X]` leaves unsaid. Of a DECLARED law, the draw is shown: E_z[...].
 UNNAMED, DECLARED, OUTCOME = "Pr", "Pr_", "outcome_"
@@ -114,15 +116,39 @@ def averaged(term: Term) -> tuple[str, list[Term], Term]:
     return term.op, shown, body
 
 
+_LINEAR = ("add", "mul", "neg", "div", "mean", "sum", "E", "integral")
+AVERAGE_SIGNS = {"mean": "E", "variance": "Var", "chance": "Pr"}
+
+
+def operator_of(binder: Term) -> str:
+    """Over finitely many numbers, a supremum is a maximum."""
+    is_attained = is_finite_range(binder.args[1]) or binder.args[1].op == "listed"
+    return {"sup": "max", "inf": "min"}.get(binder.op, binder.op) if is_attained else binder.op
+
+
+def is_numbered(sequence: Term) -> bool:
+    """Whether its index is written above it: w^{(t)}."""
+    return sequence.op == "var" and NUMBERED in Name.of(sequence.name.removesuffix("_")).marks
+
+
 def coordinate_of(vector: Term) -> Term | None:
     """The index of a tuple that combines vectors entry by entry, so that it can be printed without it: x + 2y."""
     if vector.op != "tuple":
         return None
     j, body = vector.args
-    entries = [t for t in subterms(body) if t.op == "index" and t.args[1] is j and t.args[0].sort == vector.sort]
-    blank = substitute(body, dict.fromkeys([t for t in entries if j not in t.args[0].free], num(0)))
-    plain = not any(t.op in ("apply", "dot", "norm") and j in t.free for t in subterms(body) if t not in entries)
-    return j if entries and plain and j not in blank.free else None
+
+    def is_plain(part: Term) -> bool:
+        if part.op == "index" and part.args[1] is j:
+            return j not in part.args[0].free and part.args[0].sort == vector.sort
+        return j not in part.free or part.op in _LINEAR and all(map(is_plain, part.args)) and is_linear(part)
+
+    def is_linear(part: Term) -> bool:
+        moving = [k for k, arg in enumerate(part.args) if j in arg.free]
+        if part.op in ("add", "mul"):
+            return len(moving) == (len(part.args) if part.op == "add" else 1)
+        return moving == [2 if part.op in BINDERS else 0]
+
+    return j if j in body.free and is_plain(body) else None
 
 
 def call_of(term: Term) -> tuple[Term, list[Term]]:

@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 
-from ltsym.syntax.parse import parse
+from ltsym.syntax.names import CONSTANTS
+from ltsym.syntax.parse import from_text
 from ltsym.terms.build import all_of
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import BINDERS, EVENT, NUMBER
-from ltsym.terms.tree import Term, subterms, var, variables
+from ltsym.terms.tree import Term, subterms, variables
 
 
 def misreading(*statements: Term) -> str:
@@ -24,5 +25,6 @@ def misreading(*statements: Term) -> str:
 
 def _reads_as_itself(name: str) -> bool:
     with suppress(InputError):
-        return parse(name) is var(name)
+        read = from_text(name)
+        return read.op == "name" and read.data == name and name not in CONSTANTS
     return False

@@ -2,6 +2,16 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass, replace
+
+from ltsym.terms import build
+
+# What these names mean unless they are declared or bound.
+CONSTANTS = {
+    "e": build.E, "E": build.E, "pi": build.PI, "oo": build.INFINITY, "inf": build.INFINITY,
+    "infinity": build.INFINITY, "True": build.TRUE, "true": build.TRUE, "False": build.FALSE, "false": build.FALSE,
+    "Integers": build.INTEGERS, "Reals": build.REALS, "bbZ": build.INTEGERS, "bbR": build.REALS,
+}  # fmt: skip
 
 _LETTERS = (
     "alpha beta gamma delta eps zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega "
@@ -23,6 +33,61 @@ FUNCTION_ALIASES = {
     "Implies": "implies", "Contains": "in", "LambertW": "lambertw", "W": "lambertw", "W_0": "lambertw",
     "W_-1": "lambertw_lower", "Rational": "div", "Log": "log", "Exp": "exp", "Sqrt": "sqrt",
 }  # fmt: skip
+
+# Letters that are taken for functions where a bracket after them could also be a factor: f(x + y).
+FUNCTION_LETTERS = frozenset(["f", "g", "h", "F", "ell", "phi", "varphi", "psi", "Phi", "Psi", "loss", "risk", "err"])
+
+# A decorated name is its letter, then its marks, then its subscript: R_hat_n, w_star, calH.
+FONTS = {"cal": r"\mathcal", "frak": r"\mathfrak", "scr": r"\mathcal", "bb": r"\mathbb", "bf": r"\boldsymbol"}
+ACCENTS = ("hat", "bar", "tilde", "check", "dot", "ddot", "vec", "breve", "underline")
+RAISED = {"star": "*", "Star": r"\star", "dagger": r"\dagger", "plus": "+", "minus": "-"}
+NUMBERED = "Nth"  # the mark of a sequence whose index is written above: w^{(t)}
+LABELLED = "Sup"  # what follows it in a name is a word written above: R_Sup_emp
+
+
+@dataclass(frozen=True)
+class Name:
+    """A name taken apart."""
+
+    letter: str
+    marks: tuple[str, ...] = ()
+    lowered: tuple[str, ...] = ()
+    label: str = ""
+    primes: str = ""
+
+    @classmethod
+    def of(cls, name: str) -> "Name":
+        rest, _, label = name.rstrip("'").partition(f"_{LABELLED}_")
+        letter, subscript, _ = split_name(rest)
+        after = subscript.split("_") if subscript else []
+        marks = tuple(part for part in after if part in (*ACCENTS, *RAISED, NUMBERED))
+        lowered = tuple(part for part in after if part not in marks)
+        return cls(letter, marks, lowered, label, name[len(name.rstrip("'")) :])
+
+    def __str__(self) -> str:
+        label = (LABELLED, self.label) if self.label else ()
+        return "_".join([self.letter, *self.marks, *self.lowered, *label]) + self.primes
+
+    @property
+    def sequence(self) -> str:
+        """The name without its subscript."""
+        return str(replace(self, lowered=()))
+
+    @property
+    def font(self) -> tuple[str, str]:
+        """The font, if it has one, and the plain letter."""
+        found = re.fullmatch(rf"({'|'.join(FONTS)})([A-Z])|(bf)([a-z]|{'|'.join(GREEK)})", self.letter)
+        return (found[1] or found[3], found[2] or found[4]) if found else ("", self.letter)
+
+
+def identity(name: str) -> str:
+    r"""What the spellings of one name share: w^* and w^\star are one variable, and each prints as it was typed."""
+    return re.sub(r"_Star(?![A-Za-z])", "_star", name)
+
+
+def apart(name: str) -> str:
+    """The name of the sequence w_t where there is also a w that is something else. Both print as w."""
+    return name + "_"
 
 
 def split_name(name: str) -> tuple[str, str, str]:

@@ -47,10 +47,9 @@ class Operator(sympy.Basic):
         return "(({})**({}))".format(*shown) if self.op == "pow" else f"{self.op}({', '.join(shown)})"
 
     def _latex(self, printer: Any) -> str:
-        from ltsym.syntax.bridge import from_sympy
-        from ltsym.syntax.latex import to_latex
+        from ltsym import latex
 
-        return to_latex(from_sympy(self))
+        return latex(self)
 
 
 class Quantity(Operator, sympy.Expr):

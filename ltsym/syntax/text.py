@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ltsym.syntax.layout import (
+    AVERAGE_SIGNS,
     Level,
     Printed,
     as_written,
@@ -17,10 +18,11 @@ from ltsym.syntax.layout import (
     factors,
     is_chain,
     is_unnamed,
+    operator_of,
     signed,
     summands,
 )
-from ltsym.syntax.names import EULER_PRODUCTS, GREEK, SUBSCRIPTS, SUPERSCRIPTS, split_name
+from ltsym.syntax.names import EULER_PRODUCTS, GREEK, SUBSCRIPTS, SUPERSCRIPTS, identity, split_name
 from ltsym.terms.build import INTEGERS, RELATIONS
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.tree import Term, subterms
@@ -119,6 +121,12 @@ class _Text:
             case "apply":
                 f, shown = call_of(term)
                 return self.at(f, Level.ATOM) + f"({self.commas(shown)})" * bool(shown)
+            case "mean" | "variance" | "chance":
+                over = self.commas(args[1:])
+                below = f"_{over}" if over.isalnum() else f"_{{{over}}}" * bool(over)
+                return f"{AVERAGE_SIGNS[op]}{below}[{self.at(args[0])}]"
+            case "uniform":
+                return f"uniform({{{self.commas(args)}}})"
             case "listed" if len(args) > 1:
                 return f"{{{self.commas(args)}}}"
             case "iid" | "tuples" if args[0].op == "var":
@@ -127,6 +135,8 @@ class _Text:
                 return f"signs({self.at(args[1])})"
             case "index" if args[1] is self.coordinate:
                 return self.at(args[0], Level.ATOM)
+            case "index" if args[0].op == "var" and args[0].name.endswith("_"):  # beside a w that is something else
+                return f"{self.at(args[0])}_" + (place if len(place := self.at(args[1])) == 1 else f"{{{place}}}")
             case "index":
                 return f"{self.at(args[0], Level.ATOM)}[{self.at(args[1])}]"
             case "range":
@@ -144,8 +154,9 @@ class _Text:
         return f"{self.sign(op)}({inside})" if args else self.sign(op)
 
     def name(self, name: str) -> str:
+        name = name.removesuffix("_") or name
         if not self.unicode:
-            return name
+            return identity(name)
         stem, subscript, primes = split_name(name)
         letter = "λ" if stem == "lam" and not self.lambda_taken else GREEK.get(stem, stem)
         if subscript.isdigit() and name[len(stem)] == "_":
@@ -185,6 +196,8 @@ class _Text:
 
     def binder(self, term: Term) -> Printed:
         op, x, domain, body = term.op, *term.args[:2], term.args[-1]
+        if (j := coordinate_of(term)) and body.op != "index" and not self.coordinate:
+            return replace(self, coordinate=j).printed(as_written(body))
         if len(term.args) == 2:
             return f"{op}({self.at(x)} {self.sign('->')} {self.at(body)})", Level.ATOM
         if op == "forall" and is_unnamed(domain):
@@ -201,7 +214,7 @@ class _Text:
             return f"{{{self.at(body, Level.SUM)}: {head}}}", Level.ATOM
         if op in ("forall", "exists"):
             return f"{self.sign(op)}{head}: {self.at(body)}", Level.QUANTIFIER
-        return f"{self.sign(op)}({head}) {self.at(body, Level.OPERATOR)}", Level.OPERATOR
+        return f"{self.sign(operator_of(term))}({head}) {self.at(body, Level.OPERATOR)}", Level.OPERATOR
 
 
 def _between(left: Term, before: str, after: str) -> str:

@@ -61,7 +61,7 @@ MISUSES = [
     ("pointwise", f"E(x ~ {LAW})[x] < E(x ~ {LAW})[x]"),
     ("exchange", "sum(i = 1..2) sum(j = 1..i) j", "1"),
     ("redraw", PAIR, "3"),
-    ("independence", "prod(i = 1..2) E(x ~ uniform(0, i))[x]"),
+    ("independence", "prod(i = 1..2) E(x ~ uniform({0, i}))[x]"),
     ("swap", f"E(z ~ signs(2))[E(w ~ iid({LAW}, 2))[w[1]]]", "lambda(i -> i == 1)"),
     ("flip", "E(s ~ signs(2))[s[1]^2]", "lambda(i -> 2)"),
     ("mcdiarmid", "lambda(v -> v[1])", "signs", "1", "tuple(i -> 1/10)", "1"),

@@ -144,7 +144,7 @@ MISUSES = [
     ("fair_sign", "E(x ~ D)[x]"),
     ("redraw", "E(x ~ D)[x]", "1"),
     ("independence", "prod(i = 0..n) E(x ~ D)[x]"),
-    ("independence", "prod(i = 1..n) E(x ~ uniform(0, i))[x]"),
+    ("independence", "prod(i = 1..n) E(x ~ uniform({0, i}))[x]"),
     ("independence", "sum(i = 1..n) E(x ~ D)[x]"),
     ("swap", "E(z ~ D^n)[E(w ~ Q^n)[z[1]]]", "lambda(i -> i == 1)"),
     ("swap", "E(z ~ D^n)[E(w ~ D^(n + 1))[z[1]]]", "lambda(i -> i == 1)"),
@@ -235,7 +235,7 @@ def test_enumeration_agrees_with_plain_python():
 @pytest.mark.parametrize(
     "claim",
     [
-        "E(x ~ uniform(0, 1))[x] == 1",
+        "E(x ~ uniform({0, 1}))[x] == 1",
         "card({1, 1, 2}) == 3",
         "finite({1, 2}^1)",
         "card({tuple(i -> z[i]): z in {1, 2}^1}) == 2",

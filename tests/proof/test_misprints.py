@@ -20,7 +20,7 @@ MISPRINTS = {
     "polynomial growth for every n": ("sum(i = 0..d) binomial(n, i) <= (e*n/d)^d", [*SIZE, "d integer", "d >= 1"]),
     "McDiarmid over the sum of the differences": (
         "Pr[X - E[X] >= t] <= exp(-2*t^2/c)",
-        ["X ~ uniform(0, c)", "c > 0", "t >= 0"],
+        ["X ~ uniform({0, c})", "c > 0", "t >= 0"],
     ),
     "a supremum in the middle of the chain": (
         f"E[{DEVIATION}] == E[sup(f in F) E(x ~ D)[f(x)] - sup(f in F) 1/n * sum(i = 1..n) f(z_i)]",

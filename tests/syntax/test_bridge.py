@@ -4,8 +4,8 @@ import pytest
 import sympy as sp
 
 from ltsym.api.inputs import Caller
-from ltsym.elaborate.reading import parse
-from ltsym.syntax.bridge import from_sympy, statement, to_sympy
+from ltsym.elaborate.reading import parse, read
+from ltsym.syntax.bridge import statement, to_sympy
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import NUMBER, POINT, function, law_of, set_of
@@ -29,12 +29,12 @@ n, d, x, i, delta = sp.symbols("n d x i delta")
 )
 def test_both_ways(text, expr):
     assert to_sympy(parse(text)) == expr
-    assert to_sympy(from_sympy(expr)) == expr
+    assert to_sympy(read(expr)) == expr
 
 
 def test_sympy_is_read_as_it_prints():
-    assert to_ascii(from_sympy(1 - 3 * x / (2 * sp.sqrt(n)))) == "1 - 3*x/(2*sqrt(n))"
-    assert to_ascii(from_sympy(sp.Float(0.05) * sp.Symbol("epsilon"))) == "0.05*eps"
+    assert to_ascii(read(1 - 3 * x / (2 * sp.sqrt(n)))) == "1 - 3*x/(2*sqrt(n))"
+    assert to_ascii(read(sp.Float(0.05) * sp.Symbol("epsilon"))) == "0.05*eps"
 
 
 @pytest.mark.parametrize("text", ["x/x >= 1", "2 > 1", "x == x", "x > 0 and x <= 0", "3 integer"])
@@ -57,9 +57,9 @@ def test_our_own_operators():
     scope = {"F": set_of(function(POINT, NUMBER)), "D": law_of(POINT)}
     term = parse("sup(f in F) E(z ~ D)[f(z)]", scope)
     expr = to_sympy(term)
-    assert from_sympy(pickle.loads(pickle.dumps(expr))) is term
+    assert read(pickle.loads(pickle.dumps(expr))) is term
     assert sp.latex(2 * expr) == r"2 \sup_{f \in F} \mathbb{E}_{z \sim D}[f(z)]"
-    assert from_sympy(to_sympy(parse("sup(x) x*n")).subs(n, x)) is parse("sup(x') x*x'")
+    assert read(to_sympy(parse("sup(x) x*n")).subs(n, x)) is parse("sup(x') x*x'")
 
 
 def test_the_callers_symbols_and_assumptions():
@@ -74,4 +74,4 @@ def test_the_callers_symbols_and_assumptions():
 @pytest.mark.parametrize("expr", [sp.I * x, sp.sin(x), sp.nan, sp.Integral(x, x)])
 def test_what_is_not_supported_is_named(expr):
     with pytest.raises(InputError):
-        from_sympy(expr)
+        read(expr)

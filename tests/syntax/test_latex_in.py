@@ -6,16 +6,20 @@ from hypothesis import strategies as st
 
 from ltsym.elaborate.reading import parse
 from ltsym.syntax.latex import to_latex
-from ltsym.syntax.latex_in import parse_latex
 from ltsym.syntax.latex_in.grammar import Reader
 from ltsym.syntax.latex_in.pieces import pieces_of, spell
 from ltsym.syntax.latex_in.readings import readings
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.errors import InputError
 
+
+def parse_latex(latex):
+    return parse(f"${latex}$" if "$" not in latex and "\\[" not in latex else latex)
+
+
 SAME = {
     r"\sqrt{\frac{2d\log(en/d)}{n}}": "sqrt(2*d*log(e*n/d)/n)",
-    r"$\sqrt{\dfrac{\ln|\mathcal{H}| + \ln\frac2\delta}{n}} \leq \varepsilon$.": "sqrt((log(H)+log(2/δ))/n) <= eps",
+    r"$\sqrt{\dfrac{\ln|\mathcal{H}| + \ln\frac2\delta}{n}} \leq \varepsilon$.": "√((log(|calH|)+log(2/δ))/n) ≤ eps",
     r"\[ \mathrm{e}^{-2n\epsilon^2} \]": "e^(-2*n*eps^2)",
     r"\left(\frac{en}{d}\right)^d": "(e*n/d)^d",
     r"\sum_{i=0}^d {n \choose i}": "sum(i = 0..d) binomial(n, i)",
@@ -47,9 +51,10 @@ def test_latex_and_text_agree_and_printing_reads_back(latex, text):
         (r"\frac{1}{n", "never closed"),
         (r"\sqrt{(n}", "no clear partner"),
         (r"\foo + 1", r"\\foo is not understood"),
-        (r"R(h) + \delta", "R is not a known function"),
-        (r"\mathbb{E}[X]", "what is random"),
-        (r"n \in \mathbb{N}", "which numbers"),
+        (r"\sin x", "sin is not a known function"),
+        (r"\Gamma(x)", "Gamma is not a known function"),
+        (r"\mathbb{E}[X \mid Y]", "conditional"),
+        (r"\lg 100", "base 10"),
         (r"O(\sqrt n)", "no one number"),
         (r"\delta +", "missing"),
         ("\\pi " + "9" * 500, "digits"),

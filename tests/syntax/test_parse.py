@@ -86,11 +86,10 @@ def test_input_as_people_type_it(typed, clean):
         ("2bt + b + t", "b*t", 2),
         ("1,000", "1000", 1),
         ("0 < a, b < 1", "its own range", 8),
-        ("n in ℕ", "whether 0", 6),
         ("(a < b) + 1", "a statement", 1),
         ("log(1, 2, 3)", "takes 1 argument", 1),
         ("5 % 2", "percent sign", 3),
-        ("E[x]", "what is random", 1),
+        ("E[x | y]", "conditional", 2),
     ],
 )
 def test_errors_name_their_cause_and_place(text, cause, column):

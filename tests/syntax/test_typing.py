@@ -2,9 +2,8 @@
 
 import pytest
 
-from ltsym.syntax.latex_in import parse_latex
+from ltsym.elaborate.reading import parse
 from ltsym.syntax.latex_in.pieces import pieces_of, spell
-from ltsym.syntax.parse import parse
 from ltsym.terms.errors import InputError
 
 
@@ -46,7 +45,7 @@ def test_a_bracket_that_is_no_option_and_a_comma_in_a_list_stay(typed, spelt):
 @pytest.mark.parametrize("typed", ["0,25", "1,500", "1{,}125", r"\frac{0,5}{2}", "(1 + 0,05)", "1.000,5", "1.000.000"])
 def test_a_doubtful_number_in_latex_is_named(typed):
     with pytest.raises(InputError, match=r"the comma in|decimal point"):
-        parse_latex(typed)
+        parse(f"${typed}$")
 
 
 @pytest.mark.parametrize("typed", ["max(n, 1,000)", "max(n,1,000)", "max(x, 0,5)", "min(1,05)", "max(x; 2,5)"])

@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, NamedTuple
 
-from ltsym.elaborate.inference import inferred
-from ltsym.elaborate.reading import is_latex, parse, read
+from ltsym.elaborate.reading import is_latex, parse, read, read_together
 from ltsym.search.operators.forms import is_square
 from ltsym.search.operators.standing import in_coordinates
 from ltsym.syntax.layout import DECLARED, UNNAMED, is_unnamed
@@ -45,7 +44,8 @@ class Setting:
     def infer(self, texts: Iterable[Any], local: Mapping[str, Sort] | None = None) -> dict[str, Sort]:
         """The scope in which to read these formulas."""
         scope = {**self.scope, **(local or {})}
-        return {**inferred([t for t in texts if isinstance(t, str) and not is_latex(t)], scope), **scope}
+        used = variables(*read_together([t for t in texts if isinstance(t, str) and not is_latex(t)], scope))
+        return {**{x.name: x.sort for x in used if x.sort != NUMBER}, **scope}
 
     def read(self, formula: Any, local: Mapping[str, Sort] | None = None, alongside: Sequence[Any] = ()) -> Formula:
         """A name that is new and free in the formula keeps the sort that its use gives it."""

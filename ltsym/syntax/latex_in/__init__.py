@@ -1,75 +1,73 @@
-"""LaTeX as input. `parse_latex` reads one formula of numbers; documents use the same grammar with unknown atoms."""
+"""LaTeX as input. `from_latex` reads formulas typed alone; documents use the same grammar with unknown atoms."""
 
 import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from ltsym.syntax.latex_in.atoms import AVERAGES, arguments, head, stem
-from ltsym.syntax.latex_in.grammar import Reader, has_relation
-from ltsym.syntax.latex_in.pieces import REASON, Piece, pieces_of
-from ltsym.syntax.latex_in.readings import REACH
+from ltsym.settings import settings
+from ltsym.syntax.latex_in.grammar import Reader
+from ltsym.syntax.latex_in.macros import USUAL, expanded
+from ltsym.syntax.latex_in.pieces import REASON, pieces_of
+from ltsym.syntax.latex_in.readings import REACH, Choices
+from ltsym.syntax.latex_in.statements import formula
 from ltsym.syntax.latex_in.tokens import Unreadable
-from ltsym.syntax.names import canonical
+from ltsym.syntax.latex_in.typed import to_tree
+from ltsym.syntax.names import Name
+from ltsym.syntax.surface import DOUBTFUL, Place, Tree, parts, root
 from ltsym.syntax.tokens import MAX_LENGTH
-from ltsym.terms.build import INTEGERS, E
+from ltsym.terms.build import RELATIONS
 from ltsym.terms.errors import InputError, SortError, TooLarge
-from ltsym.terms.sorts import BINDERS, NUMBER, tuple_of
-from ltsym.terms.tree import Term, node, var
+from ltsym.terms.sorts import NUMBER, VECTOR, Sort
 
-__all__ = ["parse_latex"]
+__all__ = ["from_latex", "name_of"]
 
 _DELIMITED = re.compile(r"\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\)", re.DOTALL)
+_ARITHMETIC = RELATIONS | {"add", "neg", "mul", "div", "pow", "sqrt", "log", "exp", "range"}
 
 
-def parse_latex(latex: str) -> Term:
-    r"""A number or a statement, with the names that plain text has: `\varepsilon` is `eps`, `|\mathcal{H}|` is `H`."""
+def from_latex(sources: Sequence[str], declared: Mapping[str, Sort], others: Sequence[Tree] = ()) -> list[Tree]:
+    """Whether `h(x + y)` is a call or a product depends on how these formulas, and the `others`, use h elsewhere."""
+    numbers = frozenset(name for name, sort in declared.items() if sort in (NUMBER, VECTOR))
+    functions = frozenset(name for name, sort in declared.items() if "function" in (sort[0], sort[-1][0]))
+    reader = Reader(numbers=numbers, functions=functions, alone=True)
+    uses = [part for whole in [*others, *[_read(source, reader) for source in sources]] for part in parts(whole)]
+    functions |= {_sequence(root(part)) for part in uses if part.op == "apply" and part.data != DOUBTFUL} - numbers
+    operands = {_sequence(root(x)) for part in uses if part.op in _ARITHMETIC for x in part.args if x.op != "apply"}
+    functions |= {_sequence(root(part)) for part in uses if part.op == "apply"} - operands - numbers
+    numbered = frozenset([*declared, *[_sequence(part) for part in uses]])
+    reader = replace(reader, functions=functions, operands=frozenset(operands), numbered=numbered)
+    return [_read(source, reader) for source in sources]
+
+
+def _sequence(part: Tree) -> str:
+    return Name.of(part.data).sequence if part.op in ("name", "symbol") else ""
+
+
+def name_of(latex: str) -> str:
+    r"""The variable that `\hat{R}_n` is."""
+    found = _read(latex, Reader(alone=True))
+    if found.op != "name":
+        raise InputError(f"{latex} is not the name of a variable")
+    return str(found.data)
+
+
+def _read(latex: str, reader: Reader) -> Tree:
     if len(latex) > MAX_LENGTH:
         raise TooLarge(f"a formula is longer than the limit of {MAX_LENGTH:,} characters")
-    source = latex.strip().rstrip(".,")
+    source, place = latex.strip().rstrip(".,"), Place(latex)
     if found := _DELIMITED.fullmatch(source):
         source = found[found.lastindex or 0]
+    reader = replace(reader, choices=Choices())
     try:
-        pieces = [piece for piece in pieces_of(source) if piece.text not in ("&", "\\\\", REASON)]
-        while pieces and pieces[-1].text in (".", ",", "\\quad"):
-            pieces.pop()
-        return _read(pieces)
-    except (Unreadable, SortError) as error:
-        raise InputError(f"cannot read {latex.strip()}: {error}") from None
-
-
-def _read(pieces: list[Piece]) -> Term:
-    reader = Reader(alone=True)
-    if len(pieces) == 2 and pieces[1].words.strip() == "integer":
-        return node("in", _plain(reader.expression(pieces[:1]), frozenset()), INTEGERS)
-    if has_relation(pieces):
-        term = reader.statement(pieces)
-    else:
-        term = reader.expression([piece for piece in pieces if piece.text != "\\quad"])
-    if doubts := [text for kind, text in reader.choices.met if kind == REACH]:
-        raise Unreadable(f"{doubts[0]} can be read in two ways; add brackets or use \\frac")
-    return _plain(term, frozenset())
-
-
-def _plain(term: Term, bound: frozenset[Term]) -> Term:
-    """The term with each indexed letter as a variable. Any other atom is refused."""
-    name, args = head(term), arguments(term)
-    if term.op == "abs" and re.fullmatch(r"cal[A-Z]", head(term.args[0])):
-        return var(head(term.args[0])[-1])
-    if term.op == "var" and name.startswith(("bbN", "(all ")):
-        raise Unreadable("say which numbers are meant, as in n \\in \\mathbb{Z}, n \\ge 1 or \\sum_{i=1}^n")
-    if not name:
-        inner = bound | {term.args[0]} if term.op in BINDERS else bound
-        return Term(term.op, tuple(_plain(arg, inner) for arg in term.args), term.data)
-    if stem(name) in AVERAGES:
-        raise Unreadable("say what is random, in plain text: E(z ~ D)[...]")
-    if not re.fullmatch(r"[\w'-]+(_\{[^(]*\})?", name):
-        called = "(" in name and stem(name)
-        raise Unreadable(f"{called} is not a known function" if called else "a part of it is not a formula of numbers")
-    if name == stem(name):
-        return E if name == "E" else var(canonical(name), term.sort)
-    if len(args) == 1 and (args[0].args or args[0] in bound):
-        return node("index", var(stem(name), tuple_of(NUMBER)), _plain(args[0], bound))
-    if any(arg.args or arg in bound for arg in args):
-        raise Unreadable(f"{stem(name)} has more than one index")
-    label = re.sub(r"\\(?:mathrm|text)|[\\{}, ]", "", name[len(stem(name)) + 1 :])
-    label = label.replace("#", "{}").format(*[repr(arg) if arg.data else arg.op for arg in args])
-    bare = stem(name).rstrip("'")
-    return var(f"{bare}_{label.replace('*', 'star')}{stem(name)[len(bare) :]}")
+        source = expanded(source, {**USUAL, **settings().macros})
+        term = formula(reader, [piece for piece in pieces_of(source) if piece.text not in ("&", "\\\\", REASON)])
+        if doubts := [text for kind, text in reader.choices.met if kind == REACH]:
+            raise Unreadable(f"{doubts[0]} can be read in two ways; add brackets or use \\frac")
+        return to_tree(term).at(place)
+    except Unreadable as error:
+        raise InputError(place.say(str(error))) from None
+    except SortError as error:
+        infinite = "infinity" in str(error)
+        raise InputError(
+            place.say(str(error) if infinite else "a statement or a set stands where a number is needed")
+        ) from None

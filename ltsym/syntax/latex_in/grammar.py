@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ltsym.syntax.latex_in import operators, symbols
+from ltsym.syntax.latex_in import operators, symbols, typed
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import INNER, NORM, TRANSPOSE, as_set, atom, letter, pattern, unexplained
 from ltsym.syntax.latex_in.numerals import doubt_about
@@ -32,7 +32,11 @@ class Reader:
 
     choices: Choices = field(default_factory=Choices)
     numbers: frozenset[str] = frozenset()  # names known to be numbers, so that a bracket after one is a factor
-    alone: bool = False  # a formula typed with no document around it, where every letter is a number
+    alone: bool = False  # a formula typed with no document around it
+    # What formulas that are typed together show of a name: it is called, is computed with, or has an index above it.
+    functions: frozenset[str] = frozenset()
+    operands: frozenset[str] = frozenset()
+    numbered: frozenset[str] = frozenset()
     depth: int = 0
 
     def expression(self, pieces: Sequence[Piece]) -> Term:
@@ -53,6 +57,8 @@ class Reader:
                 return joined(map(self.statement, parts))
         if len(pieces) == 1 and pieces[0].text in ("(", "[", "\\{") and pieces[0].closing:
             return self.statement(pieces[0].inside)
+        if self.alone and len(pieces) == 2 and pieces[0].text == "\\neg":
+            return node("not", self.statement(pieces[1:]))
         claims, waiting = [], []
         for part in split(pieces, [","]):
             waiting.append(part)
@@ -88,12 +94,17 @@ class Reader:
                 return member(x, node("interval", low, high))
             return all_of(node(f.args[0], a, b) for f, a, b in ((below, low, x), (above, x, high)) if _finite(a, b))
         if len(pieces) == 1 and pieces[0].text == "\\{" and (values := self._listed(pieces[0].inside)):
+            if self.alone:
+                return member(x, node("listed", *values))
             return any_of(node("eq", x, value) for value in values)
         return member(x, self.set(pieces))
 
     def _listed(self, pieces: Pieces) -> list[Term]:
         """The members of {0, 1} or {±1}."""
-        if not all(piece.text in ("\\pm", "+", "-", ",") or piece.text[0].isdigit() for piece in pieces):
+        is_plain = self.alone and not any(piece.text in ("\\dots", ":", "\\mid", "|") for piece in pieces)
+        if not is_plain and not all(
+            piece.text in ("\\pm", "+", "-", ",") or piece.text[0].isdigit() for piece in pieces
+        ):
             return []
         if pieces and pieces[0].text == "\\pm":
             return [-self.expression(pieces[1:]), self.expression(pieces[1:])]
@@ -142,6 +153,8 @@ class Reader:
 def has_relation(pieces: Sequence[Piece]) -> bool:
     if len(pieces) == 1 and pieces[0].text in ("(", "[", "\\{") and pieces[0].closing:
         return has_relation(pieces[0].inside)
+    if len(pieces) == 2 and pieces[0].text == "\\neg":
+        return has_relation(pieces[1:])
     return any(piece.text in tex.RELATIONS for piece in pieces)
 
 
@@ -204,7 +217,10 @@ class Cursor:
         while self.next.text in ("+", "-"):
             if (self.next.text, self.ahead(1).text, self.ahead(2).text) == ("+", "\\dots", "+"):
                 self.at += 2
-                terms = operators.with_ellipsis(terms, self.summand())
+                *terms, last = (
+                    typed.with_entries([*terms, self.summand()]) if self.reader.alone else [*terms, self.summand()]
+                )
+                terms = operators.with_ellipsis(terms, last)
             else:
                 terms.append(self.summand())
         return add(terms)
@@ -236,7 +252,12 @@ class Cursor:
                 factors.append(self._signed_factor())
             elif self.at_factor():
                 if factors[-1].op == "num" and self.next.text == "\\frac" and _is_mixed_number(self.next):
-                    self.unusual(REACH, start - 1)
+                    if self.reader.alone:
+                        written = spell(self.pieces[start - 1 : start + 1])
+                        raise Unreadable(f"{written} can be read in two ways, as a mixed number or as a product")
+                    if self.unusual(REACH, start - 1):
+                        factors[-1] += self.factor()
+                        continue
                 factors.append(self.factor())
                 if factors[-1].op == "factorial" and factors[-2].op == "num" and self.unusual(BODY, start - 1, 0):
                     factors[-2:] = [node("factorial", factors[-2] * factors[-1].args[0])]  # 2m! for (2m)!
@@ -267,7 +288,7 @@ class Cursor:
                 term = node("max", term, 0)
             elif suffix.text == "^" and (texts == ["\\top"] or texts == ["T"] and self._transposes(start)):
                 term = atom(TRANSPOSE, [term])
-            elif suffix.text == "^" and not symbols.is_label(suffix.inside):
+            elif suffix.text == "^" and (not symbols.is_label(suffix.inside) or self.reader.alone and texts == ["("]):
                 term = term ** self.reader.expression(suffix.inside)
             else:
                 term = unexplained(self.pieces[start : self.at])
@@ -353,8 +374,14 @@ class Cursor:
             inside = self._bare_argument(start)
         if base and name != "log" or power[:1] == (Piece("-"),) or power[:1] and power[0].closing:
             raise Unreadable(f"{spell(self.pieces[start : self.at])} has no single meaning")
-        if name in ("log", "lg") and (base or name == "lg"):
-            value = node("logb", inside, self.reader.expression(base) if base else 2)
+        if name == "lg":
+            if self.reader.alone:
+                raise Unreadable(
+                    "\\lg is to base 2 for some authors and to base 10 for others; write \\log_2 or \\log_{10}"
+                )
+            value = node("logb", inside, 10 if self.reader.choices.unusual(REACH, "\\lg") else 2)
+        elif name == "log" and base:
+            value = node("logb", inside, self.reader.expression(base))
         else:
             value = node(name, inside) if name in tex.KNOWN_FUNCTIONS else atom(f"{name}(#)", [inside])
         return value ** self.reader.expression(power) if power else value

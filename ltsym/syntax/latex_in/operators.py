@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ltsym.syntax.latex_in import typed
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import (
     EXPECTATION,
@@ -62,12 +63,18 @@ def read(cursor: Cursor) -> Term | None:
 def is_average(cursor: Cursor) -> str:
     """Which of E, Pr and Var starts here. A plain E or P must be seen to act on something."""
     name = "Pr" if cursor.next.text == "\\Pr" else letter(cursor.next)
+    if cursor.reader.alone and name in cursor.reader.functions:
+        return ""
     if name not in ("E", "P"):
         return _AVERAGES.get(name, "")
     after = cursor.ahead(2 if cursor.ahead(1).text == "_" else 1)
     if name == "P":
         return PROBABILITY if after.closing and any(piece.text in tex.RELATIONS for piece in after.inside) else ""
-    acts = after.text == "[" if cursor.reader.alone else after.closing or letter(after) or after.text in tex.OPERATORS
+    acts = (
+        after.text in ("[", "(")
+        if cursor.reader.alone
+        else after.closing or letter(after) or after.text in tex.OPERATORS
+    )
     return EXPECTATION if acts and name not in cursor.reader.numbers else ""
 
 
@@ -98,6 +105,8 @@ def _big_operator(cursor: Cursor) -> Term:
     if may_end and not cursor.reader.choices.unusual(BODY, spell(cursor.pieces[start:end])):
         while not bound & stems(factors[-1]):
             outside.insert(0, factors.pop())
+    if cursor.reader.alone and any(op == "prod" or factor.op not in ("num", "sqrt") for factor in outside):
+        raise Unreadable(f"it is not clear where the body of {spell(cursor.pieces[start:end])} ends; add brackets")
     terms = [-mul(factors) if minus else mul(factors)]
     terms += _later_summands(cursor, bound, start) if not outside else []
     term = add(terms)
@@ -126,6 +135,7 @@ def _head(reader: Reader, op: str, command: str, lower: Pieces, upper: Pieces) -
     signs = [piece.text for piece in lower if piece.text in tex.RELATIONS or piece.text == ":"]
     sides = split(lower, [*tex.RELATIONS, ":"])
     counts = op in ("sum", "prod")
+    anything = typed.UNSAID if reader.alone else REALS
     if signs == ["="]:
         span = node("range", reader.expression(sides[1]), reader.expression(upper)) if upper else reader.span(sides[1])
         if span:
@@ -143,17 +153,49 @@ def _head(reader: Reader, op: str, command: str, lower: Pieces, upper: Pieces) -
         return [(x, span) for x in _variables(reader, sides[1])]
     elif signs == ["\\ge"] and counts and spell(sides[1]).isdigit():
         return [(x, node("range", reader.expression(sides[1]), INFINITY)) for x in _variables(reader, sides[0])]
-    elif signs == ["\\le"] and spell(sides[0]) in "ijk" and sides[0] and (counts or command == "\\max"):
+    elif (
+        signs == ["\\le"]
+        and spell(sides[0]) in (*"ijk", *"st" * (counts and reader.alone))
+        and (counts or command == "\\max")
+    ):
         return [(var(spell(sides[0])), node("range", 1, reader.expression(sides[1])))]
     elif ":" in signs:
         first, *rest = split(lower, ":")
         ((x, domain),) = _only(_head(reader, op, command, first, ()))
-        return [(x, node("filter", x, domain if len(first) > 1 else REALS, reader.statement(rest[0])))]
+        return [(x, node("filter", x, domain if len(first) > 1 else anything, reader.statement(rest[0])))]
     elif signs and not counts:
         subject = reader.expression(sides[len(signs) - 1])
         (x,) = _only([v for v in subject.free if v.sort == NUMBER])
-        return [(x, node("filter", x, REALS, reader.statement(lower)))]
+        return [(x, node("filter", x, anything, reader.statement(lower)))]
     raise Unreadable(f"the range of {command}_{{{spell(lower)}}} is not understood")
+
+
+def quantified(reader: Reader, pieces: Pieces) -> Head:
+    """What follows a quantifier: x, or x ∈ A, or s, t ≥ 1, or several of these."""
+    groups: list[list[Pieces]] = [[]]
+    for part in split(pieces, [",", "\\quad"]):
+        has_range = any(piece.text in tex.RELATIONS for earlier in groups[-1] for piece in earlier)
+        continues = any(piece.text == "=" for earlier in groups[-1] for piece in earlier) and not any(
+            p.text in tex.RELATIONS for p in part
+        )
+        groups += [[]] * (bool(part) and has_range and not continues)
+        groups[-1] += [part] * bool(part)
+    head: Head = []
+    for group in groups:
+        lower = tuple(piece for part in group for piece in (Piece(","), *part))[1:]
+        signs, sides = [p.text for p in lower if p.text in tex.RELATIONS], split(lower, tex.RELATIONS)
+        if not signs:
+            head += [(x, typed.UNSAID) for x in _variables(reader, lower)]
+        elif len(signs) == 1 and signs[0] not in ("=", "\\in"):
+            tests = [
+                (x, reader.statement((*part, *lower[len(sides[0]) :])))
+                for part in split(sides[0], ",")
+                for x in _variables(reader, part)
+            ]
+            head += [(x, node("filter", x, typed.UNSAID, test)) for x, test in tests]
+        else:
+            head += _head(reader, "forall", "\\forall", lower, ())
+    return head
 
 
 def _only(things: list) -> list:
@@ -224,6 +266,8 @@ def _average(cursor: Cursor, symbol: str) -> Term:
     if cursor.next.text in _BRACKETS and cursor.next.closing:
         bracket = cursor.pop()
         inside, *conditions = split(bracket.inside, ("\\mid", "|", ";"))
+        if conditions and reader.alone:
+            raise Unreadable("conditional expectations and probabilities are not known")
         if conditions:
             text, more = pattern(bracket.inside[len(inside) :])
             name, letters = f"{name}[{text}]", letters + more
@@ -238,8 +282,26 @@ def _average(cursor: Cursor, symbol: str) -> Term:
         raise Unreadable("a probability has no event")
     else:
         body = mul(_bare_factors(cursor))
-    term = atom(name, [*letters, body])
+    if reader.alone and upper and not power:
+        raise Unreadable(f"{spell(cursor.pieces[start : cursor.at])} has no single meaning")
+    term = _typed_average(reader, symbol, lower, body) if reader.alone else atom(name, [*letters, body])
     return term ** reader.expression(power) if power else term
+
+
+def _typed_average(reader: Reader, symbol: str, lower: Pieces, body: Term) -> Term:
+    """The subscript names what is averaged over, or else makes new draws: z ~ D."""
+    if not any(piece.text == "\\sim" for piece in lower):
+        op = {EXPECTATION: "mean", PROBABILITY: "chance", VARIANCE: "variance"}[symbol]
+        return typed.form(op, body, *[reader.expression(part) for part in split(lower, ",") if lower])
+    if symbol == VARIANCE:
+        raise Unreadable("only an expectation or a probability takes a new draw")
+    op, law = "E" if symbol == EXPECTATION else "Pr", None
+    for part in reversed(split(lower, ",")):
+        x, *source = map(reader.expression, split(part, ["\\sim"]))
+        if len(source) > 1 or not (law := source[0] if source else law):
+            raise Unreadable(f"the draws {spell(lower)} are not understood")
+        op, body = "E", typed.form(op, x, law, body)
+    return body
 
 
 def _bare_factors(cursor: Cursor) -> list[Term]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from ltsym.syntax.latex_in import typed
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import TRANSPOSE, atom, letter, pattern, unexplained
 from ltsym.syntax.latex_in.pieces import Piece, Pieces, spell, split
@@ -62,21 +63,26 @@ def read(cursor: Cursor) -> Term:
         elif piece.text == "_" and not lower:
             lower = piece.inside
         elif piece.text == "^" and piece.inside and all(p.text in _MARKS for p in piece.inside):
-            name += "".join(_MARKS[p.text] for p in piece.inside)
+            marks = "".join(
+                "_Star" if reader.alone and p.token.text == "\\star" else _MARKS[p.text] for p in piece.inside
+            )
+            name = name.rstrip("'") + marks + name[len(name.rstrip("'")) :] if reader.alone else name + marks
         elif piece.text == "^" and not upper and piece.inside:
             upper = piece.inside
         else:
             break
         cursor.pop()
-    if name in _ORDERS and cursor.next.text in ("(", "[") and name not in reader.numbers:
+    if name in _ORDERS and cursor.next.text in ("(", "[") and name not in reader.numbers | reader.functions:
         raise Unreadable(f"{spell(cursor.pieces[start : start + 1])}(...) stands for no one number")
     if name == "W" and spell(lower) in ("0", "-1") and cursor.next.text == "(" and not upper:
         return node("lambertw" if spell(lower) == "0" else "lambertw_lower", reader.expression(cursor.pop().inside))
+    if reader.alone:
+        return typed.symbol(cursor, name, lower, upper)
     args: list[Term] = []
     if lower:
         text, args = _indices(cursor, lower)
         name += f"_{{{text}}}"
-    is_number = reader.alone or name in reader.numbers or name == "e"
+    is_number = name in reader.numbers or name == "e"
     is_transposed = spell(upper) == "\\top" or spell(upper) == "T" and not is_number and _may_be_vector(cursor, start)
     if upper and not is_transposed and _is_index(cursor, start, upper, is_number):
         text, more = _indices(cursor, upper[0].inside if upper[0].closing == ")" and len(upper) == 1 else upper)

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ltsym.elaborate.inference import inferred
-from ltsym.elaborate.reading import parse
+from ltsym.elaborate.reading import parse, read
 from ltsym.search.operators.declarations import read_problem
 from ltsym.syntax.latex import to_latex
 from ltsym.syntax.text import to_ascii, to_text
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import NUMBER, VECTOR, function, law_of, set_of, tuple_of
+from ltsym.terms.tree import subterms
 
 MAP = function(NUMBER, NUMBER)
 PIECES = "E[ Pr[ Var[ E_z[ E( ] ] ) ) ( { } , : X f( z[ i z_i x ~ D ^n in F sup( sum( =1..n norm( dot( || + * <= 1 ->"
@@ -35,11 +35,11 @@ def test_any_text_gives_a_problem_or_an_input_error(claim, declarations):
         ("sup(f in F) (L(f) - f(x))", {"f": MAP, "F": set_of(MAP), "L": function(MAP, NUMBER)}),
         ("E(z ~ D^n)[g(z[1], 2)]", {"z": VECTOR, "D": law_of(NUMBER), "g": function(NUMBER, MAP)}),
         ("norm(a*x - y) + m[1][2]", {"x": VECTOR, "y": VECTOR, "m": tuple_of(VECTOR)}),
-        ("p(1 - p) + E_z[sin(x)]", {}),
+        ("p(1 - p) + E_z[exp(x)]", {}),
     ],
 )
 def test_sorts_are_inferred_from_use(text, sorts):
-    assert inferred([text], {}) == sorts
+    assert {x.name: x.sort for x in subterms(read(text)) if x.op == "var" and x.sort != NUMBER} == sorts
 
 
 def test_scalar_claims_are_left_alone():
@@ -55,5 +55,4 @@ def test_vectors_and_sets_print_and_read_back(text):
 
 
 def test_a_subscript_cannot_hide_an_index():
-    with pytest.raises(InputError, match=r"write a\[i\]"):
-        parse("sum(i = 1..n) a_i")
+    assert parse("sum(i = 1..n) a_i") is parse("sum(i = 1..n) a[i]")

@@ -189,8 +189,8 @@ def test_a_subscript_that_is_an_index_varies():
         ("E[sin(X)] <= 1", [], "sin"),
         ("E_t[X] <= t", ["X random"], "t is not declared as a random variable"),
         ("E[X] <= 1", ["X random", "X sign"], "twice"),
-        ("sum(i = 1..n) a_i <= a", ["a random"], "one number for every i"),
-        ("norm(2) >= 0", [], "takes vectors"),
+        ("sum(i = 1..n) a_i <= a", ["a random"], "a is a number, but here"),
+        ("norm(2) >= 0", [], "where a vector"),
     ],
 )
 def test_bad_input(claim, given, message):
