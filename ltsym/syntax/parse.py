@@ -219,7 +219,7 @@ class Parser(Cursor):
     def _is_called(self, head: Tree) -> bool:
         """Whether the bracket that comes next holds arguments, and no factor."""
         if root(head).op != "name":
-            return False
+            return head.op == "lambda"
         if (sort := self.declared(head)) is not None:
             return sort[0] == "function"
         name, close = Name.of(root(head).data), binders.closing(self)
@@ -228,7 +228,7 @@ class Parser(Cursor):
                 return whole[1][0] == "function"
             inside = self.tokens[self.position : close]  # p(1 - p) is a product, since p stands for a number inside
             again = any(a.text == head.data and b.kind != "(" for a, b in zip(inside, inside[1:], strict=False))
-            return head.data not in ("e", "pi") and not again
+            return head.data not in ("e", "pi") and not again and self.peek(-1).kind != ")"
         is_point = close == self.position + 3 or binders.has_comma(self)
         return is_point or head.op == "index" and name.letter in FUNCTION_LETTERS
 

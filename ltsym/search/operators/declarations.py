@@ -183,7 +183,7 @@ def _definition(setting: Setting, names: list[str], parameters: str | None, body
     if len(names) > 1 or names[0] in setting.scope:
         raise InputError(f"{', '.join(names)} must be one name that is not yet in use")
     heads = [head.strip() for head in (parameters or "").split(",") if head.strip()]
-    scope = setting.infer([body, *heads])
+    scope = setting.infer([body, *[re.sub("~(.*)", r" in support(\1)", head) for head in heads]])
     xs = [var(name, scope.get(name, NUMBER)) for name in [tokens(head)[0].text for head in heads]]
     written, meaning = setting.read(body, {x.name: x.sort for x in xs})
     for x in xs[::-1]:
