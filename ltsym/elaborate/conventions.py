@@ -26,6 +26,7 @@ class Matter(Enum):
     NORM = "a norm with no subscript is Euclidean"  # the subject is a subscript, and the meaning another
     INNER = "⟨·, ·⟩ is the dot product"
     BARS = "|·| is the absolute value"
+    BRACKETS = "brackets only group"  # the subject is the opening one
     CONSTANT = "{} is the constant"  # the subject is "e" or "pi"
     SUPERSCRIPT = "a superscript on {} is a power"  # here and below the subject is a letter; none stands for all
     VALUES = "real: {}"
@@ -37,7 +38,7 @@ class Matter(Enum):
 USUAL, UNKNOWN = "", "?"
 OF_CAPITALS = "capitals"  # a norm or bars: unknown around a capital letter, which may be a matrix or a set
 VARIABLE, INDEX, RANDOM = "a variable", "an index", "random"
-COMPLEX, SET, MATRIX = "complex", "a set", "a matrix"
+COMPLEX, RESIDUE, SET, MATRIX = "complex", "a residue", "a set", "a matrix"
 
 NORMS = ("", "1", "2", "\\infty")  # the subscripts that have a meaning
 UNSAID = "_{?}"  # the subscript of a norm or an inner product of which nothing is known
@@ -119,7 +120,7 @@ class Conventions:
         }
         letters = stems(*parts)
         for o in sorted(self.overrides, key=lambda o: o.subject):
-            if o.subject in letters and o.meaning in (VARIABLE, COMPLEX, INDEX):
+            if o.subject in letters and o.meaning in (VARIABLE, COMPLEX, RESIDUE, INDEX):
                 what = f"{'a superscript on ' * (o.meaning == INDEX)}{spelt(var(o.subject))}"
                 used[f"{what} is {o.meaning}"] = True
         return [text for text, is_used in used.items() if is_used]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from ltsym.documents.judging.rewriting import PRODUCT
-from ltsym.documents.judging.subscripts import Item, items
+from ltsym.documents.judging.subscripts import Item, items, law_name
 from ltsym.documents.prose.setting import SIGNS, Setting
 from ltsym.elaborate.conventions import PARAMETER_LETTERS, RANDOM_LETTERS, rebuilt
 from ltsym.search.operators.standing import DIMENSION
@@ -26,11 +26,9 @@ from ltsym.syntax.latex_in.atoms import (
     atom,
     head,
     kind,
-    letter,
     outside_averages,
     stems,
 )
-from ltsym.syntax.latex_in.pieces import pieces_of
 from ltsym.syntax.latex_in.tokens import Unreadable
 from ltsym.syntax.layout import factors
 from ltsym.terms.build import ZERO, absolute, forall, mul, sqrt
@@ -62,8 +60,12 @@ class Lowering:
         members = {kind(t.args[0]) for t in parts if t.op == "in" and head(t.args[1])}
         self.elements = {kind(t) for t in parts if t.op == "apply"} & (bound | members)
         self.spellings: dict[str, set[str]] = {}  # each letter that opens a subscript: the items that it opens
+        self.laws: dict[str, set[str]] = {}  # and the laws that they give it
         for item in (item for t in parts if kind(t) in AVERAGES for item in items(t)):
             self.spellings.setdefault(item.letter, set()).add(item.spelling)
+            self.laws.setdefault(self.setting.samples.get(item.letter, item.letter), set()).update(
+                filter(None, [item.law])
+            )
         self.sources: dict[str, set[str]] = {}  # each symbol: the sources of which it is a function
         self.occurrences: dict[str, list[frozenset[str]]] = {}
         self.averaged: list[tuple[frozenset[str], set[str]]] = []
@@ -77,6 +79,7 @@ class Lowering:
         self._assign_sources()
         # An atom that no binder, draw or sum reaches into is one more unknown number.
         varying = bound | {name for name, sources in self.sources.items() if sources} | self.elements
+        varying |= self.spellings.keys() & self.setting.families.keys()
         moving = {t for t in parts if t.args and not head(t) or kind(t) in (*varying, *AVERAGES, NORM, INNER)}
         self.functions = {head(t) for t in parts if any(moving.intersection(subterms(a)) for a in arguments(t))}
 
@@ -113,9 +116,7 @@ class Lowering:
             is_explicit = head(term) != kind(term) and all(
                 x[0].islower() and x in stems(body) or x.endswith(_COPY) for x in draws
             )
-            if stems(body) & RANDOM_LETTERS and any(
-                x.letter in PARAMETER_LETTERS and not x.has_law for x in items(term)
-            ):
+            if stems(body) & RANDOM_LETTERS and any(x.letter in PARAMETER_LETTERS and not x.law for x in items(term)):
                 is_explicit = False
             hidden = frozenset(() if is_explicit else draws if head(term) != kind(term) else [_ELSE])
             self.averaged += [(frozenset(draws), stems(body) - set(AVERAGES))] * (not draws[0].endswith(_COPY))
@@ -159,26 +160,40 @@ class Lowering:
             if _ELSE in sources and name not in setting.families:
                 sources |= setting.families.keys() & drawn
 
-    def _draw(self, source: str, average: Term | None = None, bound: frozenset[str] = frozenset()) -> tuple[Term, Term]:
-        """The variable of a source, and its law, which varies with the `bound` letters of the subscript."""
-        family = self.setting.families.get(source.removesuffix(_COPY))
-        if family:
-            named = letter(pieces_of(family.law)[0]) if family.law.strip() else ""
-            one = node("signs") if family.law == SIGNS else var(f"law {named or family.law or source}", _LAW)
-            if family.count is not None and f"{source}_{{#}}" in self.functions:
-                return var(f"~{source}", tuple_of(NUMBER)), node("iid", one, self.number(family.count))
-            return var(f"~{source}"), one
-        name, letters = (head(average)[1:], arguments(average)[:-1]) if average is not None else ("", ())
-        drawn = {item.letter for item in items(average) if item.has_law} if average is not None else set()
-        if varying := [x for x in letters if kind(x) in bound - drawn]:
-            others = [self.number(x, {}, bound) for x in letters if x in varying or kind(x) not in {source, *drawn}]
-            return var(f"~{source}"), atom(f"law {source}{name}", others, _LAW)
-        if name == "_{#\\sim#}":
+    def _draw(self, source: str, average: Term, scope: dict[str, Term], bound: frozenset[str]) -> tuple[Term, Term]:
+        """The variable of a source, and its law, which varies with those letters of the subscript that vary."""
+        name, letters, listed = head(average)[1:], arguments(average)[:-1], items(average)
+        own = next((item for item in listed if self._source(item, average.args[-1]) == source), None)
+        if source.removesuffix(_COPY) in self.setting.families:
+            return self._of_a_family(source, own.law if own else "")
+        drawn = {source, *[item.letter for item in listed if item.law or item.is_plain and item.letter in self.drawn]}
+        outer = {x: draw for x, draw in scope.items() if x not in drawn}
+        others = {
+            x: self.number(x, outer, bound) for x in letters if kind(x) not in drawn or kind(x) == source in bound
+        }
+        varies = any(kind(x) in bound or kind(x) in outer for x in others)
+        # The x and y of E_{x,y} have a joint law, unless each is given one of its own.
+        before = listed[: listed.index(own)] if own else []
+        joint = [x.letter for x in before if own and (x.letter in own.law or not (x.law and own.law))]
+        given = [scope[x] for x in joint if x in scope and x not in self.setting.families]
+        if name == "_{#\\sim#}" and not varies:
             return var(f"~{source}"), var(f"law {kind(letters[1])}", _LAW)
-        if "\\sim" in name or "[" in name or "^" in name:
-            others = [self.number(x) for x in letters if kind(x) != source]
-            return var(f"~{source}"), atom(f"law {source}{name}", others, _LAW)
+        if varies or given or "\\sim" in name or "[" in name or "^" in name:
+            return var(f"~{source}"), atom(f"law {source}{name}", [*others.values(), *given], _LAW)
         return var(f"~{source}"), var(f"law {source}", _LAW)
+
+    def _of_a_family(self, source: str, named: str = "") -> tuple[Term, Term]:
+        """The law `named` in a subscript is the family's own, unless that has another name."""
+        member = source.removesuffix(_COPY)
+        family = self.setting.families[member]
+        law = law_name(family.law) if family.law != SIGNS else ""
+        is_unnamed = law in ("", member.rstrip("'")) and len(self.laws.get(member, ())) < 2
+        if named and not is_unnamed:
+            law = named
+        one = node("signs") if family.law == SIGNS and not law else var(f"law {law or source}", _LAW)
+        if family.count is not None and f"{source}_{{#}}" in self.functions:
+            return var(f"~{source}", tuple_of(NUMBER)), node("iid", one, self.number(family.count))
+        return var(f"~{source}"), one
 
     # The translation
 
@@ -186,7 +201,10 @@ class Lowering:
         """What is said of a random symbol holds almost surely."""
         outside = outside_averages(claim)
         sources = sorted({source for name in outside for source in self.sources.get(name, ())})
-        draws = {source: self._draw(source) for source in sources}
+        draws = {
+            x: self._of_a_family(x) if x in self.setting.families else (var(f"~{x}"), var(f"law {x}", _LAW))
+            for x in sources
+        }
         lowered = self.number(claim, {source: x for source, (x, _) in draws.items()})
         for x, law in reversed(draws.values()):
             lowered = forall(x, values_of(law), lowered)
@@ -248,8 +266,11 @@ class Lowering:
             sources = sorted(
                 {s for name in stems(body) for s in self.sources.get(name, ())} & {*self.setting.families, _ELSE}
             )
-        draws = {source: self._draw(source, term, bound) for source in sources or [_ELSE]}
-        result = self.number(body, scope | {source: x for source, (x, _) in draws.items()}, bound)
+        draws: dict[str, tuple[Term, Term]] = {}
+        for source in sources or [_ELSE]:
+            draws[source] = self._draw(source, term, scope, bound)
+            scope = scope | {source: draws[source][0]}
+        result = self.number(body, scope, bound)
         for x, law in reversed(draws.values()):
             result = node("Pr" if kind(term) == PROBABILITY and result.sort != NUMBER else "E", x, law, result)
         return result

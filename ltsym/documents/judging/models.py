@@ -24,6 +24,7 @@ _ROUND = [
     for text in ["2", "3", "1", "1/2", "5", "1/10", "4", "10", "1/5", "1/4", "9/10", "100", "1/100", "1000"]
 ]
 _GRID = [Fraction(0), *[sign * Fraction(2) ** k for k in (-10, -4, -2, -1, 0, 1, 2, 3, 4, 7) for sign in (1, -1)]]
+_ZERO = arb(0)
 Environment = Mapping[Term, Any]
 
 
@@ -72,6 +73,9 @@ class Model:
     work: int = 0
     asked: tuple = ()  # the arguments at which a special rule is being consulted
     drawn: dict[tuple[Term, tuple], arb] = field(default_factory=dict)
+    sets: dict[Term, list[arb]] = field(default_factory=dict, init=False)  # the members of each, once drawn
+    laws: dict[Term, list[tuple[Any, arb]]] = field(default_factory=dict, init=False)  # likewise their outcomes
+    applied: dict[tuple, tuple[arb, int, list]] = field(default_factory=dict, init=False)  # the list keeps ids alive
 
     def _uniforms(self, symbol: Term, key: tuple) -> tuple[float, float]:
         """Two numbers in (0, 1) that depend on the seed, the symbol and its arguments alone."""
@@ -83,7 +87,7 @@ class Model:
     def value(self, symbol: Term, args: tuple = ()) -> arb:
         """Of an unknown number, or of an unknown function at these arguments."""
         key = tuple(map(key_of, args))
-        if (symbol, key) in self.solved:
+        if self.solved and (symbol, key) in self.solved:
             self.drawn[symbol, key] = self.solved[symbol, key]
         if (found := self.drawn.get((symbol, key))) is None:
             flips = [k for k in key if isinstance(k, float) and k < 0] if self.odd else []
@@ -126,7 +130,7 @@ class Model:
         if op == "num":
             return _ball(term.value)
         if op == "apply":
-            return self.value(args[0], tuple([self._any(arg, env) for arg in args[1:]]))
+            return self._applied(term, env)
         if op in _FUNCTIONS:
             result = _FUNCTIONS[op](*[self.number(arg, env) for arg in args])
         elif op in BINDERS:
@@ -147,6 +151,17 @@ class Model:
         if not result.is_finite():
             raise Undefined
         return result
+
+    def _applied(self, term: Term, env: Environment) -> arb:
+        """Nested sums and averages ask for the same value many times. It counts as the same work each time."""
+        bound = [env.get(x) for x in term.free]
+        key = (term, *map(id, bound))
+        if (known := self.applied.get(key)) is None:
+            before, at = self.work, tuple([self._any(arg, env) for arg in term.args[1:]])
+            self.applied[key] = (value := self.value(term.args[0], at)), self.work - before, bound
+            return value
+        self.work += known[1]
+        return known[0]
 
     def _any(self, term: Term, env: Environment) -> Any:
         return self.holds(term, env) if term.sort == EVENT else self.number(term, env)
@@ -176,7 +191,7 @@ class Model:
             low, high = (_whole(self.number(end, env)) for end in domain.args)
             if high - low > MAX_TERMS:
                 raise Undefined
-            return [arb(k) for k in range(low, high + 1)]
+            return [*map(_integer, range(low, high + 1))]
         if domain.op == "support":
             return [value for value, _ in self.outcomes(domain.args[0], env)]
         if domain.op == "filter" and domain.args[1].op != "reals":
@@ -184,8 +199,11 @@ class Model:
             return [value for value in self.members(whole, env) if self.holds(test, {**env, x: value})]
         if domain.op not in ("var", "apply"):
             raise Unmodelled
-        points = self._points(domain, env, 4) + [self.value(x) for x in self.ranges.get(domain, Range()).members]
-        return list({key_of(point): point for point in points}.values())
+        if (found := self.sets.get(domain)) is None:
+            points = self._points(domain, env, 4) + [self.value(x) for x in self.ranges.get(domain, ANYTHING).members]
+            found = list({key_of(point): point for point in points}.values())
+            self.sets |= {domain: found} if domain.op == "var" else {}
+        return found
 
     def _points(self, space: Term, env: Environment, count: int) -> list[arb]:
         """The few points of a set or of a law. They are drawn as an unknown function's values are."""
@@ -196,6 +214,13 @@ class Model:
         return points + [-point for point in points] * self.odd
 
     def outcomes(self, law: Term, env: Environment) -> list[tuple[Any, arb]]:
+        if not law.free.isdisjoint(env):
+            return self._outcomes(law, env)
+        if law not in self.laws:
+            self.laws[law] = self._outcomes(law, env)
+        return self.laws[law]
+
+    def _outcomes(self, law: Term, env: Environment) -> list[tuple[Any, arb]]:
         if law.op == "signs":
             return [(arb(-1), arb(0.5)), (arb(1), arb(0.5))]
         if law.op == "iid":
@@ -262,12 +287,22 @@ def _ball(number: float | Fraction | arb) -> arb:
 
 def key_of(value: Any) -> Any:
     if isinstance(value, arb):
-        return 0.0 if value.contains(0) else float(f"{float(value):.11g}")
+        return 0.0 if value.contains(_ZERO) else _rounded(float(value))
     return tuple(map(key_of, value)) if isinstance(value, tuple) else value
 
 
+@lru_cache(maxsize=4096)
+def _rounded(number: float) -> float:
+    return float(f"{number:.11g}")
+
+
+@lru_cache(maxsize=4096)
+def _integer(k: int) -> arb:
+    return arb(k)
+
+
 def _whole(x: arb) -> int:
-    if not x.is_finite() or not abs(x) < 10**9 or (k := x.unique_fmpz()) is None:
+    if not abs(float(x)) < 1e9 or not x.is_finite() or (k := x.unique_fmpz()) is None:
         raise Undefined
     return int(k)
 

@@ -82,7 +82,7 @@ def _why_not_about_numbers(evidence: Evidence) -> str:
     if chain.conventions.meaning(Matter.RELATION, "=") and written.op == "eq":
         return "the text gives its equations another meaning"
     if "i" in plain and "i" not in chain.scalars or any(map(chain.unreal.is_complex, evidence.origins.values())):
-        return "it may be about complex numbers"
+        return "it may be about numbers that are not real"
     if plain & chain.setting.generic or any(
         name[:1] == "C" or name[:1] == "c" and name not in chain.scalars for name in plain if name[1:2] in "'_"
     ):

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ltsym.syntax.latex_in.atoms import arguments, head, kind
+from ltsym.syntax.latex_in.atoms import arguments, head, kind, pattern
+from ltsym.syntax.latex_in.pieces import pieces_of
 from ltsym.terms.tree import Term
 
 
@@ -14,8 +15,7 @@ class Item:
 
     letter: str  # the first, with its primes
     spelling: str  # as far as the ~
-    letters: tuple[Term, ...]  # all of them
-    has_law: bool
+    law: str  # after the ~, as `law_name` has it
 
     @property
     def is_plain(self) -> bool:
@@ -33,16 +33,27 @@ def items(average: Term) -> list[Item]:
     found: list[Item] = []
     for text in _at_commas(name[2:-1]) if letters and "[" not in name else ():
         own, letters = letters[: text.count("#")], letters[text.count("#") :]
-        left, sign, _ = text.partition("\\sim")
-        spelling = left.replace("#", "\0")
-        for x in own:
-            spelling = spelling.replace("\0", kind(x), 1)
+        spelling, _, law = _filled(text, own).partition("\\sim")
         if text.startswith("#"):
-            found.append(Item(kind(own[0]) + "'" * left.count("'"), spelling.strip(), tuple(own), bool(sign)))
+            found.append(Item(kind(own[0]) + "'" * spelling.count("'"), spelling.strip(), _of_one_draw(law)))
     if "\\dots" not in name:
         return found
     runs = {x.letter: x for x in found}.values()
-    return [x if x.is_plain else Item(x.letter, f"{x.spelling}\\dots", x.letters, x.has_law) for x in runs]
+    return [x if x.is_plain else replace(x, spelling=f"{x.spelling}\\dots") for x in runs]
+
+
+def law_name(latex: str) -> str:
+    """One name for a law, whether it stands in the prose or in a subscript."""
+    return _of_one_draw(_filled(*pattern(pieces_of(latex))))
+
+
+def _of_one_draw(law: str) -> str:
+    return re.sub(r"\^\{(?:\\otimes ?)?[nmNT]\}$", "", law.strip())
+
+
+def _filled(text: str, letters: list[Term]) -> str:
+    names = map(kind, letters)
+    return re.sub("#", lambda _: next(names), text)
 
 
 def _at_commas(text: str) -> Iterable[str]:

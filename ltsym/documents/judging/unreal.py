@@ -7,7 +7,7 @@ from ltsym.documents.judging.rewriting import PRODUCT
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.setting import Definition
 from ltsym.documents.prose.wording import plain_letter
-from ltsym.elaborate.conventions import COMPLEX, SET, Conventions, Matter, rebuilt
+from ltsym.elaborate.conventions import COMPLEX, RESIDUE, SET, Conventions, Matter, rebuilt
 from ltsym.syntax.latex_in.atoms import INNER, NORM, PROBABILITY, VARIANCE, arguments, atom, head, kind
 from ltsym.terms.build import RELATIONS, E
 from ltsym.terms.definedness import literal
@@ -23,13 +23,13 @@ class NotReal(Exception):
 
 @dataclass(frozen=True)
 class Unreal:
-    complex: frozenset[str]  # letters
+    complex: frozenset[str]  # letters; residues, which obey the same identities, among them
     sets: frozenset[str]  # letters, with the shape of their subscripts
 
     @classmethod
     def of(cls, conventions: Conventions, parts: list[Term], scalars: frozenset[str]) -> "Unreal":
         """`parts` are those of a chain, and `scalars` the letters that have a range."""
-        letters = conventions.subjects(Matter.VALUES, COMPLEX)
+        letters = conventions.subjects(Matter.VALUES, COMPLEX) | conventions.subjects(Matter.VALUES, RESIDUE)
         counting = {x for t in parts if t.op in BINDERS for x in (t.args[0], *t.args[1].free)}
         counting |= {x for t in parts if "_{" in head(t) for x in arguments(t)}
         free = {kind(t) for t in parts if head(t) and t not in counting and kind(t)[:1].isascii()} - scalars
@@ -70,7 +70,7 @@ class Unreal:
         if is_about_numbers and any(map(self.is_set, result.args)):
             raise NotReal("it compares sets")
         if is_about_numbers and any(map(self.is_complex, claim.args)) and not (is_step and claim.op == "eq"):
-            raise NotReal("it orders complex numbers")
+            raise NotReal("it orders numbers that are not real")
         return result
 
     def _walk(self, old: Term) -> Term:

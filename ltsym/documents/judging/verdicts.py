@@ -14,7 +14,7 @@ from ltsym.documents.judging.trials import Trial
 from ltsym.documents.judging.unreal import NotReal
 from ltsym.documents.judging.witnesses import hypotheses_of, witness
 from ltsym.documents.reading.passages import Task
-from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Matter
+from ltsym.elaborate.conventions import UNKNOWN, USUAL_CONVENTIONS, Matter
 from ltsym.kernel.intervals import precision
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.readings import CALL, INDEX, MAX_READINGS, POWER, Reading
@@ -71,6 +71,9 @@ def _verdict_as_read(chain: Chain, step: int, timeout: float) -> Finding:
     readings = chain.readings(step)
     if chain.conventions.meaning(Matter.RELATION, "<") and chain.task.relations[step] != "=":
         return Finding("needs-context", "the text gives its inequalities another meaning")
+    latex = " ".join(chain.task.sides[step : step + 2])
+    if any(bracket in latex for bracket in chain.conventions.subjects(Matter.BRACKETS, UNKNOWN)):
+        return Finding("needs-context", "the text gives its brackets a meaning")
     trials: dict[Reading[Term], Trial] = {}
     # What is proved of an index holds of a power too, and needs fewer hypotheses.
     for reading in sorted(readings[:MAX_READINGS], key=lambda reading: reading.departures != {INDEX}):

@@ -211,7 +211,7 @@ class _Reading:
             and sentence.stance(found.start()) != "withheld"
         ):
             self.setting.families[part.law] = Family(
-                part.count, sentence.at(found["law"]).latex if found["law"] else "D"
+                part.count, sentence.at(found["law"]).latex if found["law"] else part.law.rstrip("'")
             )
             self.setting.random.add(part.law)
             sentence.understood.append(found.span())

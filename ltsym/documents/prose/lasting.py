@@ -9,6 +9,7 @@ from ltsym.elaborate.conventions import NORMS, USUAL, Matter
 
 OF_LETTERS = (Matter.CONSTANT, Matter.SUPERSCRIPT, Matter.VALUES, Matter.RANDOMNESS)
 _SIGNS = {
+    Matter.BRACKETS: ("[", "\\{"),
     Matter.LOG: ("log", "lg", "exp"),
     Matter.NORM: NORMS,
     Matter.INNER: ("",),

@@ -260,7 +260,7 @@ def _average(cursor: Cursor, symbol: str) -> Term:
     start, reader = cursor.at, cursor.reader
     cursor.pop()
     lower, upper = _limits(cursor)
-    power = upper if spell(upper).isdigit() else ()
+    power = upper if spell(upper).isdigit() and int(spell(upper)) > 1 else ()
     name, letters = pattern([*lower, *[Piece("^", (upper,))] * bool(upper and not power)])
     name = f"{symbol}_{{{name}}}" if name else symbol
     if cursor.next.text in _BRACKETS and cursor.next.closing:

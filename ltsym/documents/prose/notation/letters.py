@@ -28,6 +28,10 @@ _AS_A_CONSTANT = re.compile(
     r"(?:^|\b(?:since|because|as|by|of|to|than|that|using|and|or|is|base|factor|constant|number|with|at|most|least"
     r"|from|in|between|about|times|have|so|then|but|gives|get|exceeds?|below|above)[ -]|\( ?|\W, )$"
 )
+_AS_A_QUANTITY = re.compile(
+    r"\b(?:error|rate|probability|fraction|proportion|bias|prior|risk|loss|accuracy|tolerance)"
+    r"(?: of [a-z ]+)? (?:is|of) $"
+)
 _THE_CONSTANT = re.compile(r"euler|napier|base of (?:the )?natural|circumference|2\.7|3\.14|irrational|transcendental")
 _VALUE = {"e": 2.718281828, "pi": 3.141592654}
 
@@ -57,7 +61,13 @@ def constants(text: str) -> Iterator[Override]:
             is_related = own["sign"] in ("=", ":", "\\in", "\\sim", "\\coloneqq") or _is_false_of(
                 _VALUE[name], sign, latex
             )
-            if is_introduced or is_related or not _AS_A_CONSTANT.search(before):
+            if (
+                is_introduced
+                or is_related
+                or not own["sign"]
+                and _AS_A_QUANTITY.search(before)
+                or not _AS_A_CONSTANT.search(before)
+            ):
                 yield Override(Matter.CONSTANT, name, table.VARIABLE)
 
 
@@ -123,7 +133,7 @@ _SETS = (
     r"|intervals?|bod(?:y|ies)|balls?|cones?|polytopes?|regions?|famil(?:y|ies))(?! (?:size|to)\b)"
 )
 _NOT_COMMUTING = (
-    r"matri(?:x|ces)|(?:linear )?operators?|permutations?|quaternions?|group elements?"
+    r"matri(?:x|ces)|(?:linear )?operators?|permutations?|quaternions?|strings?|group elements?"
     r"|elements of (?:an?|the)(?: [a-z-]+)? (?:group|ring|algebra)"
 )
 _IN_THE_PLANE = (
@@ -132,7 +142,7 @@ _IN_THE_PLANE = (
 )
 _ALL_COMPLEX = re.compile(
     rf"\b(?:all|every|our)(?: [a-z]+){{1,4}} (?:are|is|be) complex|\bover (?:the complex|{math(_FIELD)})"
-    rf"|{_NUMBER} (?:are|may be) complex"
+    rf"|{_NUMBER} (?:are|may be) complex|\bcomplex (?:hilbert|vector|inner.product) space"
 )
 
 
@@ -155,6 +165,8 @@ def values(text: str) -> Iterator[Override]:
     ):
         marked, units = marked + found, [*units, "i"]
     yield from said([*letters_named(marked), *units], table.COMPLEX)
+    residues = re.findall(math(rf"{WITHIN}*\\in\\mathbb\{{[FZ]\}}(?:_\{{(?:[1-9]\d*|[pqnm])\}}|/){WITHIN}*"), text)
+    yield from said(letters_named(" ".join(residues)), table.RESIDUE)
     if _ALL_COMPLEX.search(text):
         yield from said([""], table.COMPLEX)
     marked = described(text, _SETS) + " ".join(

@@ -135,6 +135,8 @@ def norms(text: str) -> Iterator[Override]:
             )
             is_named = MEANS.search(clause) or re.match(rf"{BE} (?:the|an?|its|any|some)\b.*norm", clause[sign.end() :])
             is_explained = re.match(r" (?:we mean|means|stands for|denotes|for the|to denote)", clause[sign.end() :])
+            is_explained = is_explained or re.search(r"\b(?:written|denoted(?: by)?) $", clause[: sign.start()])
+            is_explained = is_explained or not label and re.match(r" be the (?!length)", clause[sign.end() :])
             if not label and not sign["value"] and _DUAL.search(text) and "2" not in said:
                 meanings = said or {UNKNOWN}
             elif label and not sign["value"] and re.search(r"\b(?:drop|omit|suppress)\w* the (?:subscript|ind)", text):
@@ -205,6 +207,9 @@ def brackets(text: str) -> Iterator[Override]:
         r"bilinear|weighted|hermitian|lorentz|minkowski|symplectic|indefinite", text
     ):
         yield Override(Matter.INNER, "", UNKNOWN)
+    if re.search(r"(?:integer|fractional|positive) part|(?:nearest|greatest|largest) integer|\bfloor\b", text):
+        openings = re.findall(math(rf"(\[|\\\{{) ?(?:{POINT})(?:\]|\\\}})(?:{IS}{WITHIN}*)?"), text)
+        yield from (Override(Matter.BRACKETS, opening, UNKNOWN) for opening in openings)
     for clause in _clauses(text, r"\\l[vV]ert"):
         for sign in re.finditer(math(rf"\\lvert ?({POINT})\\rvert"), clause):
             if not (MEANS.search(clause) or re.match(rf"{BE} (?:the|its)\b", clause[sign.end() :])):
