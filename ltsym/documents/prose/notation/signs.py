@@ -129,34 +129,33 @@ def norms(text: str) -> Iterator[Override]:
         said |= {m["label"] for m in re.finditer(math(_NORM), clause) if m["label"]} if _is_alias(clause) else set()
         signs = list(re.finditer(math(rf"{_NORM}(?P<square>\^\{{2\}})?(?:{IS}(?P<value>{WITHIN}+))?"), clause))
         for sign in signs:
-            label, is_dot = (
-                sign["label"] or "",
-                not sign["point"][-1].isalpha() or sign["point"] in ("\\cdot", "\\bullet"),
-            )
-            is_named = MEANS.search(clause) or re.match(rf"{BE} (?:the|an?|its|any|some)\b.*norm", clause[sign.end() :])
-            is_explained = re.match(r" (?:we mean|means|stands for|denotes|for the|to denote)", clause[sign.end() :])
-            is_explained = is_explained or re.search(r"\b(?:written|denoted(?: by)?) $", clause[: sign.start()])
-            is_explained = is_explained or not label and re.match(r" be the (?!length)", clause[sign.end() :])
-            if not label and not sign["value"] and _DUAL.search(text) and "2" not in said:
-                meanings = said or {UNKNOWN}
-            elif label and not sign["value"] and re.search(r"\b(?:drop|omit|suppress)\w* the (?:subscript|ind)", text):
-                label, meanings = "", {label}
-            elif sign["value"]:
+            label, meanings = sign["label"] or "", set()
+            if sign["value"]:
                 meanings = _defined_norm(sign) if _DEFINING.search(text) else set()
-            elif (
-                is_dot
-                and (said or "norm" in clause and not label)
-                or is_explained
-                or is_named
-                and (said or is_dot or "norm" in clause)
-            ):
+            elif not label and _DUAL.search(text) and "2" not in said:
+                meanings = said or {UNKNOWN}
+            elif label and re.search(r"\b(?:drop|omit|suppress)\w* the (?:subscript|ind)", text):
+                label, meanings = "", {label}
+            elif _is_about_the_sign(sign, clause, bool(said)):
                 meanings = said or {label or UNKNOWN}
-            else:
-                continue
             if meanings and label in table.NORMS and not (label and _is_alias(clause)):
                 yield _norm(label, meanings, is_capital(first_letter(sign["point"])))
         if not re.search(math(_NORM), clause) and said and _ALL_NORMS.search(clause):
             yield _norm("", said, False)
+
+
+def _is_about_the_sign(sign: re.Match[str], clause: str, names_a_norm: bool) -> bool:
+    """Rather than about the norm of one vector."""
+    before, after = clause[: sign.start()], clause[sign.end() :]
+    is_dot = sign["point"] in (".", "\\cdot", "\\bullet")
+    if is_dot and (names_a_norm or "norm" in clause and not sign["label"]):
+        return True
+    if MEANS.search(clause) or re.match(rf"{BE} (?:the|an?|its|any|some)\b.*norm", after):
+        is_explained = re.match(r" (?:we mean|means|stands for|denotes|for the|to denote)", after)
+        is_explained = is_explained or re.search(r"\b(?:written|denoted(?: by)?) $", before)
+        if is_explained or names_a_norm or is_dot or "norm" in clause:
+            return True
+    return not sign["label"] and bool(re.match(r" be the (?!length)", after))
 
 
 def _is_alias(clause: str) -> bool:
