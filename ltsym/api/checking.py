@@ -1,11 +1,12 @@
 """Check the displayed steps of lecture notes."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from ltsym.documents import checker
-from ltsym.documents.reading.sources import Library
+from ltsym.documents import archives, checker
+from ltsym.documents.reading.passages import Located
+from ltsym.documents.reading.sources import Library, Problem
 from ltsym.documents.report import Report
 from ltsym.terms.errors import InputError
 
@@ -17,14 +18,16 @@ def check(
     *,
     encoding: str = "utf-8",
     allow: Iterable[str | os.PathLike[str]] = (),
+    since: str | None = None,
     timeout: float = TIMEOUT,
     jobs: int | None = None,
     cache: bool = True,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
-    """Give a verdict on each displayed step of a LaTeX or Markdown file, a notebook, a folder, or a list of these.
+    """Give a verdict on each displayed step of a LaTeX or Markdown file, a notebook, a folder, an archive or a list.
 
     `allow` lists folders and files outside a document's repository that it may take in.
+    `since` names a git commit: a step that was proved there and no longer is gets a warning.
     `timeout` is in seconds, for each proof that is tried. `jobs` is the number of processes, by default one a core.
     `progress` is called with the number of steps judged and the number to judge.
     """
@@ -38,5 +41,30 @@ def check(
     allowed = [allow] if isinstance(allow, str | os.PathLike) else list(allow)
     if missing := [each for each in allowed if not isinstance(each, str | os.PathLike) or not os.path.exists(each)]:
         raise InputError(f"there is no file or folder {missing[0]} to allow")
-    library = Library(encoding, tuple(map(Path, allowed)))
-    return checker.check(map(Path, paths), library, float(timeout), jobs, cache, progress)
+    packed = [each for each in dict.fromkeys(map(Path, paths)) if archives.is_archive(each)]
+    plain = [each for each in map(Path, paths) if each not in packed]
+    if since is not None and (not isinstance(since, str) or packed):
+        raise InputError("--since takes the name of a commit, and files in its repository; an archive has no history")
+
+    def judged(chains: Sequence[Located], library: Library, use_cache: bool = False) -> Report:
+        return checker.check(chains, library, float(timeout), jobs, use_cache, progress)
+
+    def checked(files: list[Path], use_cache: bool = False) -> Report:
+        library = Library(encoding, tuple(map(Path, allowed)))
+        chains = checker.read(files, library)
+        if since is None:
+            return judged(chains, library, use_cache)
+        from ltsym.documents.history import commit_at, with_lost_proofs
+
+        commit = commit_at(files, since)
+        return with_lost_proofs(judged(chains, library, use_cache), chains, library, commit, judged)
+
+    reports = [checked(plain, cache)] if plain else []
+    for archive in packed:
+        try:
+            reports.append(archives.check_archive(archive, lambda folder: checked([folder])))
+        except InputError as error:
+            if len(paths) == 1:
+                raise
+            reports.append(Report((), (Problem(archive, 1, 1, str(error), "error"),)))
+    return Report(tuple(s for r in reports for s in r.steps), tuple(p for r in reports for p in r.problems))

@@ -19,6 +19,7 @@ from ltsym.terms.errors import InputError
 @click.option("--detail", "-v", is_flag=True, help="List every step, not only errors and warnings.")
 @click.option("--encoding", default="utf-8", metavar="NAME", help="Of the files (utf-8).")
 @click.option("--allow", multiple=True, metavar="FOLDER", help="Let documents read it, outside their repository.")
+@click.option("--since", metavar="REV", help="Warn of steps that were proved at this git commit, and no longer are.")
 @click.option("--timeout", type=float, default=TIMEOUT, metavar="SECONDS", help=f"For each proof ({TIMEOUT:g}).")
 @click.option("--jobs", "-j", type=int, metavar="N", help="Processes; by default one a core.")
 @click.option("--no-cache", is_flag=True, help="Judge every step afresh, and keep nothing.")
@@ -29,36 +30,46 @@ def check_command(
     detail: bool,
     encoding: str,
     allow: tuple[str, ...],
+    since: str | None,
     timeout: float,
     jobs: int | None,
     no_cache: bool,
     format: str | None,
     output: Path | None,
 ) -> None:
-    """Check each displayed step of LaTeX files, Markdown files, notebooks or folders of them.
+    """Check each displayed step of LaTeX files, Markdown files, notebooks, or folders and archives of them.
 
     \b
       ltsym check notes.tex
       ltsym check lectures/ -o report.html
+      ltsym check overleaf.zip
 
-    The exit status is 1 if a step is refuted, else 2 if a file could not be checked, and otherwise 0.
-    A comment adds what the text leaves out:
+    The exit status is 1 if a step is refuted or lacks a required proof, else 2 if a file could not be checked,
+    and otherwise 0. A comment adds what the text leaves out:
 
     \b
       % ltsym: given n >= d >= 1
       % ltsym: let t = sqrt(n)
       % ltsym: ignore
+      % ltsym: require
     """
     if output and output.suffix.lower() in SUFFIXES and output.exists():
         raise InputError(f"the report would replace the document {output}; name a .txt, .json or .html file")
     with _progress_bar() as progress:
         report = check(
-            paths, encoding=encoding, allow=allow, timeout=timeout, jobs=jobs, cache=not no_cache, progress=progress
+            paths,
+            encoding=encoding,
+            allow=allow,
+            since=since,
+            timeout=timeout,
+            jobs=jobs,
+            cache=not no_cache,
+            progress=progress,
         )
     emit(report.render(chosen_format(format, output, FORMATS), detail=detail), output)
     if output and str(output) != "-":
         click.echo(report.tally, err=True)
-    sys.exit(EXIT_STATUS["refuted"] if report.status == "refuted" else 0 if report.is_complete else 2)
+    sys.exit(EXIT_STATUS["refuted"] if report.fails else 0 if report.is_complete else 2)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import os
 import signal
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import as_completed
 from dataclasses import replace
 from pathlib import Path
@@ -26,18 +26,27 @@ Judged = tuple[str, list[Finding], bool]  # a chain's key, its findings, and whe
 Progress = Callable[[int, int], None]  # steps judged, and steps to judge
 
 
+def read(paths: Iterable[Path], library: Library) -> list[Located]:
+    chains = [found for blocks, chosen in documents(paths, library) for found in tasks(blocks, library, chosen)]
+    for source in library.sources[1:]:  # the first stands for the settings
+        note_input(source.path)
+    return chains
+
+
+def key_of(chain: Located, timeout: float) -> str:
+    """Chains with one key have the same findings."""
+    return digest(chain.task, sorted(chain.ignored), timeout)
+
+
 def check(
-    paths: Iterable[Path],
+    chains: Sequence[Located],
     library: Library,
     timeout: float,
     jobs: int | None,
     use_cache: bool,
     progress: Progress | None,
 ) -> Report:
-    chains = [found for blocks, chosen in documents(paths, library) for found in tasks(blocks, library, chosen)]
-    for source in library.sources[1:]:  # the first stands for the settings
-        note_input(source.path)
-    keys = [digest(chain.task, sorted(chain.ignored), timeout) for chain in chains]
+    keys = [key_of(chain, timeout) for chain in chains]
     caches = {source: Cache(library.sources[source].path) for source in set(map(_source, chains)) if use_cache}
     findings = {key: found for cache in caches.values() for key, found in cache.old.items()}
     work = {key: (chain.task, chain.ignored) for key, chain in zip(keys, chains, strict=True) if key not in findings}
@@ -57,9 +66,9 @@ def check(
         for cache in caches.values():
             cache.save()
     steps = [
-        located_step(library.place(sign), chain.task, position, finding)
+        located_step(library, chain, position, finding)
         for key, chain in zip(keys, chains, strict=True)
-        for position, (sign, finding) in enumerate(zip(chain.signs, findings[key], strict=True))
+        for position, finding in enumerate(findings[key])
     ]
     return Report(tuple(steps), tuple(sorted(library.problems)))
 
@@ -68,7 +77,7 @@ def _source(chain: Located) -> int:
     return chain.signs[0].source
 
 
-def _judge_batch(batch: list[tuple[str, Work]], timeout: float) -> list[Judged]:
+def judge_batch(batch: list[tuple[str, Work]], timeout: float) -> list[Judged]:
     # The prover is slow to load, and an unchanged document needs none.
     from ltsym.documents.judging.verdicts import judge
 
@@ -91,7 +100,7 @@ def _with_time_out(finding: Finding) -> Finding:
 def _judged(work: dict[str, Work], timeout: float, jobs: int | None) -> Iterator[Judged]:
     waiting, start = list(work.items())[::-1], monotonic()
     while waiting and (jobs == 1 or len(waiting) <= BATCH or monotonic() - start < ALONE_SECONDS):
-        yield from _judge_batch([waiting.pop()], timeout)
+        yield from judge_batch([waiting.pop()], timeout)
     if not waiting:
         return
     from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
@@ -99,10 +108,10 @@ def _judged(work: dict[str, Work], timeout: float, jobs: int | None) -> Iterator
     batches = [waiting[k : k + BATCH] for k in range(0, len(waiting), BATCH)]
     executor = ProcessPoolExecutor(min(jobs or cpu_count(), len(batches)), initializer=_serve, initargs=(os.getpid(),))
     try:
-        futures = {executor.submit(_judge_batch, batch, timeout): batch for batch in batches}
+        futures = {executor.submit(judge_batch, batch, timeout): batch for batch in batches}
         for future in as_completed(futures):
             is_lost = isinstance(future.exception(), BrokenProcessPool)  # a worker was killed
-            yield from _judge_batch(futures[future], timeout) if is_lost else future.result()
+            yield from judge_batch(futures[future], timeout) if is_lost else future.result()
     finally:
         executor.shutdown(kill_workers=True)
 

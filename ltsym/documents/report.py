@@ -4,13 +4,13 @@ import json
 import os
 import re
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ltsym.documents.findings import CODES, STATUSES, Finding
-from ltsym.documents.reading.passages import Task
-from ltsym.documents.reading.sources import MARKDOWN, Problem
+from ltsym.documents.reading.passages import Located, Task
+from ltsym.documents.reading.sources import MARKDOWN, Library, Problem
 from ltsym.terms.errors import InputError
 
 FORMATS = ("text", "json", "github", "html")
@@ -35,14 +35,23 @@ class Step:
     fix: str
     needs: tuple[str, ...]
     comment: str  # that states `needs`
+    required: bool = False  # by a comment
+    proved_at: str = ""  # the commit at which it was proved, if it no longer is
 
     @property
     def is_warning(self) -> bool:
-        return self.code in ("suspect", "fault")
+        return self.severity == "warning"
 
     @property
     def severity(self) -> str:
-        return "error" if self.status == "refuted" else "warning" if self.is_warning else "note"
+        if self.status == "refuted" or self.required and self.status != "proved":
+            return "error"
+        return "warning" if self.code in ("suspect", "fault") or self.proved_at else "note"
+
+    def no_longer_proved(self, commit: str, former: "Step") -> "Step":
+        how = f" as {former.reading}" * (former.latex != self.latex)
+        how += f", given {'; '.join(former.hypotheses)}" * bool(former.hypotheses)
+        return replace(self, proved_at=commit, message=f"{self.message}; it was proved at {commit}{how}")
 
     def details(self) -> list[tuple[str, str]]:
         at = ", ".join(f"{name} = {value}" for name, value in self.counterexample.items())
@@ -51,13 +60,19 @@ class Step:
         return [(name, text) for name, text in [*rows, ("fix", self.fix), ("add", self.comment)] if text]
 
 
-def located_step(place: tuple[Path, int, int], task: Task, position: int, finding: Finding) -> Step:
-    form = "<!-- {} -->" if place[0].suffix.lower() in MARKDOWN else "% {}"
-    path, line, column = place
+def latex_of(task: Task, position: int) -> str:
+    return f"{task.sides[position]} {task.relations[position]} {task.sides[position + 1]}"
+
+
+def located_step(library: Library, chain: Located, position: int, finding: Finding) -> Step:
+    path, line, column = library.place(chain.signs[position])
+    form = "<!-- {} -->" if path.suffix.lower() in MARKDOWN else "% {}"
     fields: dict[str, Any] = vars(finding) | {"counterexample": dict(finding.counterexample)}
     fields["comment"] = finding.comment and form.format(finding.comment)
-    latex = f"{task.sides[position]} {task.relations[position]} {task.sides[position + 1]}"
-    return Step(path, line, column, status=CODES[finding.code], latex=latex, **fields)
+    status, latex, required = CODES[finding.code], latex_of(chain.task, position), position in chain.required
+    if required and status in ("undecided", "skipped"):
+        fields["message"] = f"a proof is required, but {finding.message}"
+    return Step(path, line, column, status=status, latex=latex, required=required, **fields)
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,6 +93,11 @@ class Report:
         return "refuted" if counts["refuted"] else "proved" if is_proved else "undecided"
 
     @property
+    def fails(self) -> bool:
+        """Whether a step is refuted, or lacks a proof that a comment requires."""
+        return any(s.severity == "error" for s in self.steps) or any(p.code == "require" for p in self.problems)
+
+    @property
     def is_complete(self) -> bool:
         """Whether every file could be checked."""
         return all(problem.severity != "error" for problem in self.problems)
@@ -85,8 +105,10 @@ class Report:
     @property
     def tally(self) -> str:
         parts = [f"{count:,} {status}" for status, count in self.counts.items()]
-        if warnings := sum(step.is_warning for step in self.steps):
-            parts[2] += f" ({_counted(warnings, 'warning')})"
+        for k, status in enumerate(STATUSES[2:], 2):
+            marks = Counter(step.severity for step in self.steps if step.status == status)
+            said = ", ".join(_counted(marks[mark], mark) for mark in ("error", "warning") if marks[mark])
+            parts[k] += f" ({said})" * bool(said)
         unread = f"; {_counted(len(self.problems), 'problem')} in reading" * bool(self.problems)
         return f"{_counted(len(self.steps), 'step')}: {', '.join(parts)}{unread}"
 
@@ -108,7 +130,7 @@ class Report:
             return fill("check.html.jinja", report=self, typeset=typeset)
         write = _annotation if format == "github" else _message
         rows: list[tuple[Step | Problem, str, str, str, list[tuple[str, str]]]]
-        rows = [(p, p.severity, "unread", p.message, []) for p in self.problems]
+        rows = [(p, p.severity, p.code, p.message, []) for p in self.problems]
         rows += [(s, s.severity, s.code, s.message, s.details()) for s in self.steps if detail or s.severity != "note"]
         rows.sort(key=lambda row: (row[0].path, row[0].line, row[0].column))
         return "".join(write(*row) for row in rows) + self.tally + "\n"

@@ -28,7 +28,7 @@ class Directives:
         verb, _, formula = text.partition(" ")
         try:
             if verb not in ("given", "let"):
-                raise InputError(f"expected given, let or ignore, not {text!r}")
+                raise InputError(f"expected given, let, ignore, require or require all, not {text!r}")
             return [_latex(verb, part) for part in formula.split(";") if part.strip()] or [_latex(verb, "")]
         except InputError as error:
             self.library.complain(comment, f"this comment to ltsym is not read: {error}")

@@ -96,7 +96,7 @@ class _Outliner:
         if text[0] not in "\\%${}":
             self._say(re.sub(f"[~{OPEN}{CLOSE}]", " ", text) if len(text) > 1 or text in "~⟦⟧" else text)
         elif text[0] == "%":
-            if (found := directive(token)) and (found.text == "ignore" or not self.tests):
+            if (found := directive(token)) and (found.text in ("ignore", "require", "require all") or not self.tests):
                 self.blocks.append(found)
         elif text == "{":
             self.braces.append(token)

@@ -9,9 +9,10 @@ from ltsym.documents.prose.wording import DISPLAYED, MAX_SENTENCE, sentences
 from ltsym.documents.reading.chains import Chain, Display, read_display
 from ltsym.documents.reading.directives import Directives
 from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD, Block, directive
+from ltsym.documents.reading.requirements import REQUIRE, REQUIRE_ALL, required_signs
 from ltsym.documents.reading.sources import Library
 from ltsym.settings import Settings
-from ltsym.syntax.latex_in.pieces import BLOCK, nest, spell
+from ltsym.syntax.latex_in.pieces import BLOCK, Pieces, nest, spell
 from ltsym.syntax.latex_in.tokens import UNREADABLE, Token, Unreadable, unreadable
 from ltsym.syntax.latex_in.vocabulary import COMPARISONS
 
@@ -42,6 +43,8 @@ class Located:
     task: Task
     signs: tuple[Token, ...]
     ignored: frozenset[int] = frozenset()  # steps, by position
+    required: frozenset[int] = frozenset()
+    sides: tuple[Pieces, ...] = field(default=(), compare=False)  # with their places in the source
 
 
 @dataclass
@@ -53,7 +56,10 @@ class _Scope:
 
 
 def tasks(blocks: list[Block], library: Library, chosen: Settings) -> Iterator[Located]:
-    return _Walk(blocks, library, Directives(library, chosen)).run()
+    chains = list(_Walk(blocks, library, Directives(library, chosen)).run())
+    required = required_signs(blocks, [sign for chain in chains for sign in chain.signs], library)
+    for chain in chains:
+        yield replace(chain, required=frozenset(k for k, s in enumerate(chain.signs) if s in required) - chain.ignored)
 
 
 def _read_whole(block: Block) -> Display:
@@ -114,7 +120,7 @@ class _Walk:
     def _obey(self, block: Block) -> None:
         if block.text == "ignore":
             self.ignoring = True
-        else:
+        elif block.text not in (REQUIRE, REQUIRE_ALL):
             self.scopes[-1].given += self.directives.read(block.text, block.tokens[0])
 
     def _rescope(self, block: Block) -> None:
@@ -201,7 +207,8 @@ class _Walk:
             )
             signs = tuple(relation.token for relation in chain.relations)
             lines = [self.library.place(sign)[:2] for sign in signs]
-            yield Located(task, signs, frozenset(k for k, line in enumerate(lines) if self.ignoring or line in ignored))
+            skipped = frozenset(k for k, line in enumerate(lines) if self.ignoring or line in ignored)
+            yield Located(task, signs, skipped, sides=tuple(map(tuple, chain.sides)))
         self.ignoring = False
         self.lead = " ".join([self.lead, *shown[:8], *display.remarks[:8]])
         self.lead = self.lead if len(self.lead) < MAX_SENTENCE else UNREAD

@@ -10,6 +10,7 @@ from pathlib import Path
 from ltsym.documents.reading.expansion import Expander
 from ltsym.documents.reading.inputs import included
 from ltsym.documents.reading.outline import Block, outline
+from ltsym.documents.reading.requirements import standing_comments
 from ltsym.documents.reading.sources import MARKDOWN, SUFFIXES, Library, Problem
 from ltsym.settings import Settings, settings
 from ltsym.terms.errors import InputError
@@ -58,9 +59,7 @@ def _through(root: Path, wanted: set[int], seen: set[int], library: Library) -> 
         is_inside = bool(covered) and covered.start <= span.start and span.stop <= covered.stop
         if not is_inside and source in wanted and source not in seen:
             covered, is_inside = span, True
-            standing = [
-                t for t in expander.tokens[: span.start] if t.text[0] == "%" and t.source == expander.spans[-1][0]
-            ]
+            standing = standing_comments(expander.tokens[: span.start], expander.spans[-1][0], library)
             yield outline([*standing, *expander.tokens[span.start : span.stop]], library), chosen
         if is_inside:
             seen.add(source)
@@ -68,7 +67,7 @@ def _through(root: Path, wanted: set[int], seen: set[int], library: Library) -> 
 
 def _files(path: Path, library: Library) -> list[Path]:
     if not path.is_dir():
-        if not path.is_file():
+        if not path.is_file() and path.resolve() not in library.unsaved:
             raise InputError(f"there is no file or folder {path}")
         if path.suffix.lower() not in SUFFIXES:
             raise InputError(f"{path} is not LaTeX, Markdown or a notebook ({', '.join(SUFFIXES)})")
@@ -96,7 +95,7 @@ def _is_excluded(file: Path) -> bool:
 
 class _RootFinder:
     def __init__(self, library: Library) -> None:
-        self.library = Library(library.encoding, library.allowed)
+        self.library = Library(library.encoding, library.allowed, library.unsaved)
         self.text, self.reach = cache(self._text), cache(self._reach)
 
     def _text(self, path: Path) -> str:

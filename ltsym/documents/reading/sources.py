@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -34,6 +34,7 @@ class Problem:
     column: int
     message: str
     severity: str = "warning"  # "error" if a file, or the rest of one, could not be checked
+    code: str = "unread"  # or "require", where a comment asks for a proof of what is not read
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Library:
 
     encoding: str = "utf-8"
     allowed: tuple[Path, ...] = ()  # files and folders that may be read from any repository
+    unsaved: Mapping[Path, str] = field(default_factory=dict)  # an editor's texts, by resolved path
     sources: list[Source] = field(default_factory=lambda: [Source(Path("ltsym.toml"), "")])
     problems: dict[Problem, None] = field(default_factory=dict)
     _numbers: dict[Path, int] = field(default_factory=dict)
@@ -98,6 +100,8 @@ class Library:
         return self._numbers[key]
 
     def _text(self, path: Path) -> str:
+        if (typed := self.unsaved.get(path.resolve())) is not None:
+            return unicodedata.normalize("NFC", _LINE_END.sub("\n", typed))
         encoding = "utf-8-sig" if codecs.lookup(self.encoding).name == "utf-8" else self.encoding
         try:
             if path.stat().st_size > MAX_BYTES:
