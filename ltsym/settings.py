@@ -30,6 +30,17 @@ _SCHEMA: dict[str, Any] = {
     "check": {"given": list, "let": list, "exclude": list},
 }
 _KINDS = {str: "a string", list: "a list of strings"}
+# Each function with its other spellings.
+_FUNCTIONS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(["exp", "cosh", "sinh", "tanh", "min", "max", "sup", "inf", "sum", "prod"], ()),
+    "log": ("ln", "log_e"),
+    "ln": ("log", "log_e"),
+    "lambertw": ("W", "W_0"),
+    "lambertw_lower": ("W_-1",),
+}
+_KNOWN = (*_FUNCTIONS, "lg", "lb", "ld", "sin", "cos", "tan", "sqrt", "e")
+_SIGNS = ("indicator", "signs", "integers", "reals")
+_ARITHMETIC = re.compile(r"^\s*(?:[-0-9]|\\(?:[dt]?frac|sqrt|log|ln|exp)(?![A-Za-z]))|^[^{(\[|]*[^{(\[|^_][-+/]|\^\{?-?[0-9]")
 
 
 @dataclass(frozen=True)
@@ -88,6 +99,8 @@ def _parsed(path: Path, text: str) -> Settings:
         raise InputError(f"{path}: a value is too long or too deeply nested") from None
     source = _Source(path, text)
     source.validate(data, _SCHEMA)
+    for name, spelling in data.get("notation", {}).items():
+        source.require_same_value(name, spelling)
     templates = path.parent / data["templates"] if "templates" in data else None
     if templates and not templates.is_dir():
         raise source.error(("templates",), f"there is no folder {templates}")
@@ -148,6 +161,18 @@ class _Source:
                     hint = f"did you mean {close[0]!r}?" if close else f"the keys are {', '.join(schema)}"
                     raise self.error((*keys, key), f"unknown key {'.'.join((*keys, key))!r}; {hint}")
                 self.validate(inner, schema.get(key) or schema[_ANY], (*keys, key))
+
+    def require_same_value(self, name: str, spelling: str) -> None:
+        r"""A spelling must not read as something else: \log_2 for log, \sup for inf, or 2n for n."""
+        plain = re.sub(r"\\(?:operatorname|math(?:rm|sf|op|it)|text(?:rm)?)\b|\\[,;! ]|[\\{}$\s]", "", spelling)
+        meant = re.match(r"[A-Za-z]*", plain)[0]  # type: ignore[index]
+        if name in _FUNCTIONS:
+            changes = plain not in (name, *_FUNCTIONS[name]) and (meant in _KNOWN or not plain.isalpha())
+        else:
+            changes = name not in _SIGNS and bool(_ARITHMETIC.search(spelling))
+        if changes:
+            message = f"{spelling} does not mean {name}; notation changes a spelling, and never a value"
+            raise self.error(("notation", name), message)
 
     def macro_name(self, name: str) -> str:
         if not re.fullmatch(r"\\?[A-Za-z]+", name):

@@ -19,6 +19,7 @@ from ltsym.search import operators
 from ltsym.search.counterexamples import Refuter
 from ltsym.search.prover import searching
 from ltsym.search.repairs import missing
+from ltsym.syntax.names import means_more
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import conjuncts
 from ltsym.terms.clock import (
@@ -136,6 +137,8 @@ def decide(
             _require_consistent(goal, given)
             scalar = not has_operators(claim, *given)
             verdict = _scalar(verdict, goal, rounds) if scalar else _with_operators(verdict, goal)
+            if verdict.status == "refuted" and any(means_more(x) for term in (claim, *given) for x in term.free):
+                return Verdict(claim, given)
             if mend and verdict.status != "proved":
                 with budget(_MENDING):
                     needed = missing(goal.context, claim, given, verdict.witness) if scalar else _missing(claim, given)

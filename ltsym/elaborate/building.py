@@ -61,6 +61,8 @@ class Builder:
 
     def _joined(self, part: Tree, args: Sequence[Term]) -> Term:
         try:
+            if part.op in ("sup", "inf") and any(x.sort != NUMBER for x in args[1].free):
+                return Term(part.op, tuple(args), part.data)  # a maximum over a class stays one in print
             return self._operation(part.op, args)
         except InputError as error:
             raise part.error(str(error), type(error)) from None

@@ -13,6 +13,7 @@ from itertools import count
 from typing import Any, TypeVar
 
 from ltsym.kernel.context import Context
+from ltsym.syntax.layout import kind_of_norm
 from ltsym.syntax.text import to_ascii, to_text
 from ltsym.terms.build import REALS, conjuncts, ge, gt, integer, le, lt, member
 from ltsym.terms.definedness import conditions, is_finite_range, values_of
@@ -137,6 +138,8 @@ def _signs(compound: Term, ctx: Context) -> list[Term]:
         case "chance" | "Pr":
             return [ge(compound, 0), le(compound, 1)]
         case "norm" | "variance":
+            return [ge(compound, 0)]
+        case "apply" if kind_of_norm(compound):
             return [ge(compound, 0)]
         case "dot" if alike(*compound.args):
             return [ge(compound, 0)]

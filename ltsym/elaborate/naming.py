@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ltsym.syntax.calls import may_be_unknown, unknown_function
-from ltsym.syntax.names import CONSTANTS, FUNCTION_LETTERS, GREEK, Name, apart, identity
+from ltsym.syntax.names import CONSTANTS, FUNCTION_LETTERS, GREEK, IMPLIED, Name, apart, identity
 from ltsym.syntax.surface import DOUBTFUL, LOWERED, Place, Tree, entry, joined, leaf, named, parts, root, tree
 from ltsym.syntax.tokens import number
-from ltsym.terms.build import INFINITY, INTEGERS, REALS
+from ltsym.terms.build import INFINITY, INTEGERS, REALS, RELATIONS
 from ltsym.terms.sorts import BINDERS, NUMBER, Sort
 
 # Sets of numbers that are said with a bound. The natural numbers start at 1, as they do in SymPy.
@@ -18,6 +18,7 @@ _BOUNDED = {
     **dict.fromkeys(["bbR_plus", "bbR_nonneg"], (REALS, "ge", 0)),
     **dict.fromkeys(["bbR_pos", "bbR_plus_plus"], (REALS, "gt", 0)),
 }
+_ON_NUMBERS = RELATIONS | {"add", "neg", "mul", "div", "pow", "sqrt", "log", "logb"}
 _COUNTERS = frozenset("ijklmnstNT")
 
 
@@ -66,6 +67,24 @@ def _varying(name: str, bound: Bound) -> list[str]:
     return lowered if touched and name not in bound else []
 
 
+def _is_on_numbers(part: Tree) -> bool:
+    return part.op in _ON_NUMBERS or part.op == "in" and part.args[1].data in (INTEGERS, "Integers", *_BOUNDED)
+
+
+def _sizes(formulas: Sequence[Tree]) -> set[str]:
+    """The catalogue's H prints as |ℋ|. So H is short for it, unless a formula has both, or H is no number."""
+    found: set[str] = set()
+    others: set[str] = set()
+    for formula in formulas:
+        every = list(parts(formula))
+        names = {part.data for part in every if part.op == "name"}
+        counted = [part.args[0].data for part in every if part.op == "bars" and part.args[0].op == "name"]
+        found |= {Name.of(name).font[1] for name in counted if name[:-1] == "cal"}
+        others |= {name for name in names if f"cal{name}" in names}
+        others |= {x.data for part in every if not _is_on_numbers(part) for x in part.args if x.op == "name"}
+    return found - others
+
+
 class _Names:
     def __init__(self, formulas: Sequence[Tree], declared: Mapping[str, Sort]) -> None:
         self.declared = declared
@@ -73,6 +92,8 @@ class _Names:
         self.sequences: set[str] = set()
         self.functions: set[str] = set()  # those that are called beyond doubt
         self.indices: set[Tree] = set()  # the binders whose variable numbers a sequence
+        self.implied = {p.args[0].data for f in formulas for p in parts(f) if p.args[1:] and p.args[1].op == "implied"}
+        self.sizes = _sizes(formulas) - {*declared}
         counters: dict[str, set[str]] = defaultdict(set)
         plain: set[str] = set()
         for part, bound in (found for formula in formulas for found in _scoped(formula, {})):
@@ -111,7 +132,10 @@ class _Names:
 
     def _binder(self, part: Tree, bound: Bound, is_index: bool) -> Tree:
         x, *domain, body = part.args
-        domain = [self.resolve(_with_range(d, x, is_index), bound, part.place) for d in domain]
+        if domain and (domain[0].op == "implied" or domain[0].op == "unsaid" and x.data in self.implied):
+            domain = [self._variable(IMPLIED + x.data, {}, part.place)]
+        else:
+            domain = [self.resolve(_with_range(d, x, is_index), bound, part.place) for d in domain]
         inner = {**bound, x.data: part}
         variable = Tree("variable", (), Variable(x.data, part), x.place or part.place, x.sort)
         return replace(part, args=(variable, *domain, self.resolve(body, inner, part.place)))
@@ -135,6 +159,8 @@ class _Names:
             return self._variable(name, bound, part.place)
         if part.op == "name" and name in CONSTANTS:
             return leaf(CONSTANTS[name]).at(part.place)
+        if name in self.sizes:
+            return self.resolve(tree("bars", named(f"cal{name}")), bound, part.place)
         if said := self._bounded(part, bound):
             numbers, relation, end = said
             x = named("x")

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from string import ascii_uppercase
+from typing import Any
 from unicodedata import normalize
 
 from ltsym.settings import settings
 from ltsym.syntax.latex import to_latex
 from ltsym.syntax.layout import OUTCOME, UNNAMED
-from ltsym.syntax.names import GREEK, canonical
+from ltsym.syntax.names import GRADIENT, GREEK, LABELLED, NUMBERED, canonical
 from ltsym.syntax.text import to_text
 from ltsym.terms.sorts import POINT, law_of
 from ltsym.terms.tree import Term, node, subterms, var
@@ -28,7 +29,22 @@ _LETTERS = {
     "KL": ("KL", r"\mathrm{KL}"),
 }
 STANDARD = {name: latex for name, (_, latex) in _LETTERS.items()}
-_ACCENTS = {"star": "*", "hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
+_ACCENTS = {
+    "star": "*", "dagger": "†", "hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "check": "\u030c",
+    "vec": "\u20d7", "breve": "\u0306",
+}  # fmt: skip
+_ALPHABETS = {"frak": "𝔄𝔅ℭ𝔇𝔈𝔉𝔊ℌℑ𝔍𝔎𝔏𝔐𝔑𝔒𝔓𝔔ℜ𝔖𝔗𝔘𝔙𝔚𝔛𝔜ℨ", "bb": "𝔸𝔹ℂ𝔻𝔼𝔽𝔾ℍ𝕀𝕁𝕂𝕃𝕄ℕ𝕆ℙℚℝ𝕊𝕋𝕌𝕍𝕎𝕏𝕐ℤ", "scr": _SCRIPT}
+_DECORATIONS: dict[str, Any] = {
+    r"(?<![A-Za-z])(frak|bb|scr)([A-Z])(?![A-Za-z])": lambda found: _ALPHABETS[found[1]][ord(found[2]) - ord("A")],
+    r"(?<![A-Za-z])bf([A-Z])(?![A-Za-z])": lambda found: chr(ord("𝐀") + ord(found[1]) - ord("A")),
+    r"(?<![A-Za-z])bf([a-z])(?![A-Za-z])": lambda found: chr(ord("𝐚") + ord(found[1]) - ord("a")),
+    rf"([^\W\d_]+(?:_[a-z]+)?)_{GRADIENT}": r"∇\1",
+    rf"_{NUMBERED}(?:\[([^\[\]]*)\])": r"^(\1)",
+    rf"_{LABELLED}_": "^",
+    rf"(?<=[^\W\d])((?:_(?:{'|'.join(_ACCENTS)}))+)(?![A-Za-z])": lambda found: "".join(
+        _ACCENTS[mark] for mark in found[1].split("_")[1:]
+    ),
+}
 _LETTER = re.compile(rf"(?<![A-Za-z])({'|'.join(_LETTERS)})(?![A-Za-z])")
 
 
@@ -49,7 +65,9 @@ def in_text(term: Term, notation: Mapping[str, str]) -> str:
     """Plain text, with ℋ for calH and ĥ for h_hat."""
     text = to_text(renamed(term, plain_names(notation)))
     text = _LETTER.sub(lambda found: _LETTERS[found[0]][0], text)
-    text = normalize("NFC", re.sub(r"(?<=[^\W\d])_(star|hat|bar|tilde)\b", lambda found: _ACCENTS[found[1]], text))
+    for pattern, spelt in _DECORATIONS.items():
+        text = re.sub(pattern, spelt, text)
+    text = normalize("NFC", text)
     return re.sub(r"\blog\(", "ln(", text) if notation.get("log") in ("ln", r"\ln") else text
 
 

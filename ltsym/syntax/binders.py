@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ltsym.syntax.calls import piecewise
@@ -52,7 +53,9 @@ def big_operator(p: Parser, name: Token) -> Tree:
         return _with_limits(p, op, name)
     x, domain = _head(p, "interval" if op == "integral" else "range")
     p.expect(")")
-    return _bound(p, name, op, x, domain, p.product)
+    if domain.op == "unsaid" and op in ("sum", "prod"):
+        domain = tree("implied")
+    return replace(_bound(p, name, op, x, domain, p.product), data=name.text if name.text in ("max", "min") else None)
 
 
 def _with_limits(p: Parser, op: str, name: Token) -> Tree:

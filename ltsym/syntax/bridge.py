@@ -108,7 +108,10 @@ def _applied(term: Term, convert: Any, evaluate: bool) -> Any:
     op = term.op
     if len(term.args) == 3 and (cls := WITH_LIMITS.get((op, term.args[1].op))):
         x, domain, body = term.args
-        return cls(convert(body), (convert(x), *map(convert, domain.args)))
+        low, high = map(convert, domain.args)
+        if op != "integral" and (high - low + 1).is_negative:  # empty here, and reversed to SymPy
+            return sympy.Integer(int(op == "prod"))
+        return cls(convert(body), (convert(x), low, high))
     if op == "ite" and term.sort == NUMBER:
         return sympy.Piecewise(*[(convert(v), convert(c) if c else True) for v, c in cases(term)], evaluate=False)
     args = [convert(arg) for arg in term.args]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from ltsym.syntax.names import FUNCTION_ALIASES, FUNCTION_LETTERS, GREEK, Name
+from ltsym.syntax.names import FUNCTION_ALIASES, FUNCTION_LETTERS, GREEK, OTHER_NORM, Name
 from ltsym.syntax.surface import Tree, tree
 from ltsym.terms.build import TRUE
 from ltsym.terms.errors import InputError
@@ -41,6 +41,9 @@ def call(name: str, args: Sequence[Tree]) -> Tree:
         return tree("logb", args[0], int(base[1]))
     if op == "log" and len(args) == 2:
         return tree("logb", *args)
+    if op == "norm" and len(args) == 2 and (args[1].op == "name" or args[1].op == "term" and not args[1].data.args):
+        label = {"oo": "infty", "inf": "infty"}.get(str(args[1].data), str(args[1].data))
+        return tree("norm", args[0]) if label == "2" else other_norm(label.replace("/", "over"), args[0])
     if op == "lambertw" and len(args) == 2:
         lower = args[1].op == "neg"
         branch = args[1].args[0] if lower else args[1]
@@ -51,6 +54,11 @@ def call(name: str, args: Sequence[Tree]) -> Tree:
     if len(args) != wanted:
         raise InputError(f"{name} takes {wanted} argument{'s' * (wanted > 1)}, not {len(args)}")
     return tree(op, *args)
+
+
+def other_norm(label: str, vector: Tree) -> Tree:
+    """A norm that is not the Euclidean one is a function of which little is known."""
+    return tree("apply", Tree("symbol", data=f"{OTHER_NORM}{label}"), vector)
 
 
 def piecewise(pieces: Sequence[tuple[Tree, Tree]]) -> Tree:
@@ -70,7 +78,7 @@ def may_be_unknown(name: str) -> bool:
         return False
     letter = parts.font[1]
     is_letter = len(letter) == 1 or letter.removeprefix("var") in GREEK or letter in FUNCTION_LETTERS
-    return is_letter or letter[0].isupper() and not _closest(letter, 0.8)
+    return is_letter or name.startswith(OTHER_NORM) or letter[0].isupper() and not _closest(letter, 0.8)
 
 
 def _closest(name: str, likeness: float) -> list[str]:

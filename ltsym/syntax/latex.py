@@ -17,13 +17,15 @@ from ltsym.syntax.layout import (
     digits,
     factors,
     is_chain,
+    is_implied,
     is_numbered,
+    kind_of_norm,
     is_unnamed,
     operator_of,
     signed,
     summands,
 )
-from ltsym.syntax.names import ACCENTS, FONTS, GREEK, RAISED, Name, canonical, identity, split_name
+from ltsym.syntax.names import ACCENTS, FONTS, GRADIENT, GREEK, RAISED, Name, canonical, identity, split_name
 from ltsym.terms.build import REALS, RELATIONS
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.tree import Term, subterms
@@ -43,7 +45,7 @@ _FENCES = {
 _STEMS = {
     name: "\\" + name for name in [*GREEK, *"ell varphi vartheta varrho varpi varkappa varsigma hbar".split()]
 } | {"eps": r"\varepsilon"}
-_LOWERED = {"infty": r"\infty", "min": r"\min", "max": r"\max"}
+_LOWERED = {"star": "*", "infty": r"\infty", "min": r"\min", "max": r"\max"}
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|left|sup|inf|begin)(?![a-zA-Z])")
 
 
@@ -175,6 +177,8 @@ class _Latex:
                 return digits(term)
             case "var":
                 return self.name(term.name)
+            case "apply" if kind := kind_of_norm(term):
+                return f"{_fenced(self.at(args[1]), *_FENCES['norm'])}_{{{_LOWERED.get(kind) or self.name(kind)}}}"
             case "apply":
                 f, shown = call_of(term)
                 return self.at(f, Level.ATOM) + (self.arguments(tuple(shown)) if shown else "")
@@ -213,12 +217,17 @@ class _Latex:
         name = name.removesuffix("_") or name
         if spelt := self.notation.get(name) or self.notation.get(identity(name)):
             return spelt
+        if re.search(r"[\\{^|]", name):  # a SymPy symbol's
+            from ltsym.syntax.latex_in import as_symbol
+
+            return as_symbol(name) or _word(name)
         parts = Name.of(name)
         if parts.lowered and parts.marks and (stem := str(replace(parts, lowered=(), primes=""))) in self.notation:
             parts = replace(parts, letter=stem, marks=(), label="")
         text = self.letter(parts.letter)
         for accent in [mark for mark in parts.marks if mark in ACCENTS]:
             text = rf"\{accent}{{{text}}}"
+        text = rf"\nabla {text}" if GRADIENT in parts.marks else text
         if parts.lowered:
             text = _scripted(text, "_", ",".join(_LOWERED.get(part) or self.letter(part) for part in parts.lowered))
         above = [RAISED[mark] for mark in parts.marks if mark in RAISED] + [_word(parts.label)] * bool(parts.label)
@@ -270,7 +279,7 @@ class _Latex:
     def head(self, x: Term, domain: Term) -> str:
         if (test := condition_on(x, domain)) is not None:
             return self.small(test)
-        return self.at(x) if domain is REALS else rf"{self.at(x)} \in {self.small(domain)}"
+        return self.at(x) if domain is REALS or is_implied(domain) else rf"{self.at(x)} \in {self.small(domain)}"
 
     def binder(self, term: Term) -> Printed:
         op, x, domain, body = term.op, *term.args[:2], term.args[-1]

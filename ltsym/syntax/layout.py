@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from enum import IntEnum
 
-from ltsym.syntax.names import NUMBERED, Name
+from ltsym.syntax.names import IMPLIED, NUMBERED, OTHER_NORM, Name
 from ltsym.terms.build import REALS, RELATIONS
 from ltsym.terms.definedness import is_finite_range
 from ltsym.terms.sorts import BINDERS
@@ -121,9 +121,19 @@ AVERAGE_SIGNS = {"mean": "E", "variance": "Var", "chance": "Pr"}
 
 
 def operator_of(binder: Term) -> str:
-    """Over finitely many numbers, a supremum is a maximum."""
-    is_attained = is_finite_range(binder.args[1]) or binder.args[1].op == "listed"
+    """A supremum is a maximum if it was typed as one, or is over finitely many numbers."""
+    is_attained = binder.data or is_finite_range(binder.args[1]) or binder.args[1].op == "listed"
     return {"sup": "max", "inf": "min"}.get(binder.op, binder.op) if is_attained else binder.op
+
+
+def is_implied(domain: Term) -> bool:
+    return domain.op == "var" and domain.name.startswith(IMPLIED)
+
+
+def kind_of_norm(call: Term) -> str:
+    """The subscript of a norm that is not the Euclidean one; empty for any other call."""
+    f = call.args[0]
+    return f.name.removeprefix(OTHER_NORM) if f.op == "var" and f.name.startswith(OTHER_NORM) else ""
 
 
 def is_numbered(sequence: Term) -> bool:

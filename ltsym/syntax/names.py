@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 
 from ltsym.terms import build
+from ltsym.terms.tree import Term
 
 # What these names mean unless they are declared or bound.
 CONSTANTS = {
@@ -42,7 +43,11 @@ FONTS = {"cal": r"\mathcal", "frak": r"\mathfrak", "scr": r"\mathcal", "bb": r"\
 ACCENTS = ("hat", "bar", "tilde", "check", "dot", "ddot", "vec", "breve", "underline")
 RAISED = {"star": "*", "Star": r"\star", "dagger": r"\dagger", "plus": "+", "minus": "-"}
 NUMBERED = "Nth"  # the mark of a sequence whose index is written above: w^{(t)}
+GRADIENT = "Grad"  # the mark of ∇f
 LABELLED = "Sup"  # what follows it in a name is a word written above: R_Sup_emp
+
+OTHER_NORM = "norm_"  # norm_1(x) is ‖x‖₁
+IMPLIED = "implied_"  # implied_i is the set that a sum over i runs over, where that is not said
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,7 @@ class Name:
         rest, _, label = name.rstrip("'").partition(f"_{LABELLED}_")
         letter, subscript, _ = split_name(rest)
         after = subscript.split("_") if subscript else []
-        marks = tuple(part for part in after if part in (*ACCENTS, *RAISED, NUMBERED))
+        marks = tuple(part for part in after if part in (*ACCENTS, *RAISED, NUMBERED, GRADIENT))
         lowered = tuple(part for part in after if part not in marks)
         return cls(letter, marks, lowered, label, name[len(name.rstrip("'")) :])
 
@@ -83,6 +88,13 @@ class Name:
 def identity(name: str) -> str:
     r"""What the spellings of one name share: w^* and w^\star are one variable, and each prints as it was typed."""
     return re.sub(r"_Star(?![A-Za-z])", "_star", name)
+
+
+def means_more(x: Term) -> bool:
+    """Whether a reader knows more of it than is stated, as of KL, ∇f or ‖x‖₁. No value for it is a counterexample."""
+    name = Name.of(x.name)
+    is_word = len(name.letter) > 1 and name.letter[0].isupper() and name.letter not in GREEK or name.font[0] == "frak"
+    return x.name.startswith((OTHER_NORM, IMPLIED)) or GRADIENT in name.marks or x.sort[0] == "function" and is_word
 
 
 def apart(name: str) -> str:

@@ -7,7 +7,8 @@ Its operators are those of terms, and these, whose meaning depends on what their
     term     a number or a constant, or a whole term that needs no reading
     bars     an absolute value, a size or a norm
     pow      also a sample D^n, or a set of tuples A^n
-    unsaid   the range of a bound variable, where none was given
+    unsaid   the range of a bound variable, where none was given: all numbers
+    implied  the same where the reader is to know it, as in a sum over i
 """
 
 from __future__ import annotations

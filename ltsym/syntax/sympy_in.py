@@ -30,6 +30,9 @@ def from_sympy(expr: Any, depth: int = 0) -> Tree:
     if depth > MAX_DEPTH:
         raise TooLarge(f"a formula is nested more than {MAX_DEPTH} deep")
 
+    if not isinstance(expr, sympy.Basic):
+        raise InputError(f"SymPy's {type(expr).__name__} is not supported")
+
     def convert(parts: Iterable[Any]) -> list[Tree]:
         return [from_sympy(part, depth + 1) for part in parts]
 
@@ -102,6 +105,8 @@ def name_in_sympy(symbol: Any) -> str:
     if any(sign in symbol.name for sign in "\\{^"):
         with suppress(InputError):
             return name_of(symbol.name)
+        if not symbol.name.lstrip("\\").isalpha():
+            return str(symbol.name)
     return canonical(symbol.name.lstrip("\\"))
 
 
@@ -210,7 +215,7 @@ def _free(expr: Any) -> Iterator[Any]:
         yield expr.func
     bound = set(expr.variables) if type(expr) in (*WITH_LIMITS.values(), sympy.Subs) else set()
     bound |= {expr.operands[0]} if isinstance(expr, Operator) and expr.op in BINDERS else set()
-    for arg in expr.args:
+    for arg in expr.args if isinstance(expr, sympy.Basic) else ():
         yield from (x for x in _free(arg) if x not in bound or x in expr.free_symbols)
 
 

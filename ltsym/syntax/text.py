@@ -17,7 +17,9 @@ from ltsym.syntax.layout import (
     digits,
     factors,
     is_chain,
+    is_implied,
     is_unnamed,
+    kind_of_norm,
     operator_of,
     signed,
     summands,
@@ -118,6 +120,8 @@ class _Text:
                 return digits(term)
             case "var":
                 return self.name(term.name)
+            case "apply" if kind := kind_of_norm(term):
+                return f"norm({self.at(args[1])}, {self.sign('oo') if kind == 'infty' else self.name(kind)})"
             case "apply":
                 f, shown = call_of(term)
                 return self.at(f, Level.ATOM) + f"({self.commas(shown)})" * bool(shown)
@@ -154,9 +158,9 @@ class _Text:
         return f"{self.sign(op)}({inside})" if args else self.sign(op)
 
     def name(self, name: str) -> str:
-        name = name.removesuffix("_") or name
+        name = identity(name.removesuffix("_") or name)
         if not self.unicode:
-            return identity(name)
+            return name
         stem, subscript, primes = split_name(name)
         letter = "λ" if stem == "lam" and not self.lambda_taken else GREEK.get(stem, stem)
         if subscript.isdigit() and name[len(stem)] == "_":
@@ -188,6 +192,8 @@ class _Text:
         return f"({self.commas(term.args)})" if term.op == "interval" else self.at(term, Level.SUM)
 
     def head(self, op: str, x: Term, domain: Term) -> str:
+        if is_implied(domain):
+            return self.at(x)
         if (test := condition_on(x, domain)) is not None:
             return self.at(test)
         if domain.op == ("interval" if op == "integral" else "range"):

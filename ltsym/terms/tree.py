@@ -16,6 +16,8 @@ MAX_DEPTH = 120
 MAX_SIZE = 1_000_000  # nodes, with shared subterms written out
 _LIMITS = ("sum", "prod", "integral", "sup", "inf")
 
+_ATTAINED = (("sup", "max"), ("inf", "min"))  # a spelling, which has no meaning
+
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 _lock = Lock()
 
@@ -29,7 +31,7 @@ class Term:
     __slots__ = ("__weakref__", "args", "data", "depth", "free", "key", "op", "size", "sort")
     op: str
     args: tuple[Term, ...]
-    data: Any  # a number's (value, spelling), a variable's (name, sort), else None
+    data: Any  # a number's (value, spelling), a variable's (name, sort), "max" for a sup so typed, else None
     sort: Sort
     free: frozenset[Term]  # the free variables; `variables` gives them in a repeatable order
     size: int
@@ -63,7 +65,7 @@ class Term:
         return self.data[0]
 
     def __repr__(self) -> str:
-        return str(self.data[0]) if self.data else f"{self.op}({', '.join(map(repr, self.args))})"
+        return str(self.data[0]) if self.data and not self.args else f"{self.op}({', '.join(map(repr, self.args))})"
 
     def __add__(self, other: Operand) -> Term:
         return Term("add", (self, lift(other)))
@@ -110,7 +112,7 @@ def _attributes(term: Term, op: str, args: tuple[Term, ...], data: Any) -> dict[
     elif op == "var" and not args and isinstance(data[0], str) and is_sort(data[1]):
         sort, key = data[1], crc32(ascii(data).encode())
         free = frozenset([term])
-    elif data is not None or op in BINDERS and not (args and args[0].op == "var"):
+    elif data is not None and (op, data) not in _ATTAINED or op in BINDERS and not (args and args[0].op == "var"):
         raise SortError(f"malformed {op}")
     elif op == "converges" and not (args and args[0].op in _LIMITS):
         raise SortError("only a sum, a product, an integral, a supremum or an infimum can converge")

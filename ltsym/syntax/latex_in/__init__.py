@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from ltsym.settings import settings
+from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.grammar import Reader
 from ltsym.syntax.latex_in.macros import USUAL, expanded
-from ltsym.syntax.latex_in.pieces import REASON, pieces_of
+from ltsym.syntax.latex_in.pieces import REASON, pieces_of, spell
 from ltsym.syntax.latex_in.readings import REACH, Choices
 from ltsym.syntax.latex_in.statements import formula
 from ltsym.syntax.latex_in.tokens import Unreadable
@@ -19,7 +21,7 @@ from ltsym.terms.build import RELATIONS
 from ltsym.terms.errors import InputError, SortError, TooLarge
 from ltsym.terms.sorts import NUMBER, VECTOR, Sort
 
-__all__ = ["from_latex", "name_of"]
+__all__ = ["as_symbol", "from_latex", "name_of"]
 
 _DELIMITED = re.compile(r"\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\)", re.DOTALL)
 _ARITHMETIC = RELATIONS | {"add", "neg", "mul", "div", "pow", "sqrt", "log", "exp", "range"}
@@ -49,6 +51,16 @@ def name_of(latex: str) -> str:
     if found.op != "name":
         raise InputError(f"{latex} is not the name of a variable")
     return str(found.data)
+
+
+def as_symbol(latex: str) -> str:
+    r"""A name such as `x_{t+1}` or `\|w\|` as LaTeX that is safe to print. Empty if it is not plain mathematics."""
+    with suppress(InputError):
+        _read(latex, Reader(alone=True))
+        pieces = pieces_of(latex)
+        if not any(piece.text in tex.INFIX | tex.RELATIONS for piece in pieces):
+            return spell(pieces)
+    return ""
 
 
 def _read(latex: str, reader: Reader) -> Tree:

@@ -90,9 +90,10 @@ def _limits(cursor: Cursor) -> tuple[Pieces, Pieces]:
 
 
 def _big_operator(cursor: Cursor) -> Term:
-    start, op = cursor.at, _BINDERS[cursor.pop().text]
+    start, command = cursor.at, cursor.pop().text
+    op = _BINDERS[command]
     try:
-        head = _head(cursor.reader, op, cursor.ahead(-1).text, *_limits(cursor))
+        head = _head(cursor.reader, op, command, *_limits(cursor))
     except (Unreadable, SortError):
         if cursor.reader.alone:
             raise
@@ -111,7 +112,7 @@ def _big_operator(cursor: Cursor) -> Term:
     terms += _later_summands(cursor, bound, start) if not outside else []
     term = add(terms)
     for x, domain in reversed(head):
-        term = node(op, x, domain, term)
+        term = Term(op, (x, domain, term), command[1:] if cursor.reader.alone and command in ("\\max", "\\min") else None)
     return mul([term, *outside])
 
 

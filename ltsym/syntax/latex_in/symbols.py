@@ -13,6 +13,7 @@ from ltsym.syntax.latex_in.atoms import TRANSPOSE, atom, letter, pattern, unexpl
 from ltsym.syntax.latex_in.pieces import Piece, Pieces, spell, split
 from ltsym.syntax.latex_in.readings import CALL, INDEX
 from ltsym.syntax.latex_in.tokens import Unreadable
+from ltsym.syntax.names import GRADIENT
 from ltsym.terms.build import PI, E
 from ltsym.terms.tree import Term, node
 
@@ -51,9 +52,10 @@ def is_label(script: Pieces) -> bool:
 
 def read(cursor: Cursor) -> Term:
     start, reader = cursor.at, cursor.reader
+    is_gradient = reader.alone and bool(letter(cursor.ahead(1))) and cursor.take("\\nabla")
     if cursor.next.text == "\\nabla":
         return _gradient(cursor)
-    name = letter(cursor.pop())
+    name = letter(cursor.pop()) + f"_{GRADIENT}" * bool(is_gradient)
     lower: Pieces = ()
     upper: Pieces = ()
     while cursor.next.text in ("'", "_", "^"):

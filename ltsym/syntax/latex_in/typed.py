@@ -11,12 +11,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ltsym.syntax.calls import call, is_function
+from ltsym.syntax.calls import call, is_function, other_norm
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import INNER, NORM, SET, TRANSPOSE, arguments, atom, head, letter, stem
 from ltsym.syntax.latex_in.pieces import Pieces, spell, split
 from ltsym.syntax.latex_in.tokens import Unreadable
-from ltsym.syntax.names import FUNCTION_LETTERS, NUMBERED, Name
+from ltsym.syntax.names import FUNCTION_LETTERS, GRADIENT, NUMBERED, Name
 from ltsym.syntax.surface import DOUBTFUL, LOWERED, Tree, entry, joined, leaf, named, tree
 from ltsym.terms.sorts import BINDERS, NUMBER, Sort
 from ltsym.terms.substitution import substitute
@@ -134,7 +134,7 @@ def _call(cursor: Cursor, parts: Name) -> str:
     needs_brackets = cursor.ahead(1).text in ("^", "!") or any(
         p.text in ("+", "-", "/", "\\frac") for p in bracket.inside
     )
-    return DOUBTFUL if is_word or parts.letter in FUNCTION_LETTERS or not needs_brackets else ""
+    return DOUBTFUL if is_word or GRADIENT in parts.marks or parts.letter in FUNCTION_LETTERS or not needs_brackets else ""
 
 
 def to_tree(term: Term) -> Tree:
@@ -148,7 +148,7 @@ def to_tree(term: Term) -> Tree:
         return named(term.op)
     if not name:
         op = {"abs": "bars"}.get(term.op, term.op)
-        return tree(op, *map(to_tree, term.args)) if term.args else leaf(term)
+        return Tree(op, tuple(map(to_tree, term.args)), term.data) if term.args else leaf(term)
     if name.startswith(_FORM):
         return _formed(name.removeprefix(_FORM), [*map(to_tree, args)])
     if name == "set(#)":
@@ -157,13 +157,16 @@ def to_tree(term: Term) -> Tree:
         return tree("dot" if name == INNER else "norm", *map(to_tree, args))
     if not args and re.fullmatch(r"[\w'-]+", name):
         return named(name)
+    if stem(name) == NORM:
+        label = name[len(NORM) + 2 : -1].replace("#", head(args[0]), 1)
+        if len(args) < 3 and (label := _SIGNS.get(label, re.sub(r"\\(mathrm|text)|[{}]", "", label))).replace("_", "").isalnum():
+            return other_norm(label, to_tree(args[-1]))
     if stem(name) in (NORM, INNER):
-        raise Unreadable("only the Euclidean norm and inner product are known")
+        raise Unreadable("the subscript of this norm or inner product is not understood")
     if name == TRANSPOSE:
         raise Unreadable("a transpose must be followed by one vector; write \\langle x, y \\rangle")
     if name.startswith("(all "):
-        x = name[5:-1]
-        raise Unreadable(f"say what {x} ranges over, as in _{{{x}=1}}^n or _{{{x} \\in A}}")
+        return tree("implied")
     if stem(name):
         raise Unreadable(f"{stem(name)} is not a known function")
     letters = iter([head(x) for x in args])
