@@ -40,7 +40,9 @@ _FUNCTIONS: dict[str, tuple[str, ...]] = {
 }
 _KNOWN = (*_FUNCTIONS, "lg", "lb", "ld", "sin", "cos", "tan", "sqrt", "e")
 _SIGNS = ("indicator", "signs", "integers", "reals")
-_ARITHMETIC = re.compile(r"^\s*(?:[-0-9]|\\(?:[dt]?frac|sqrt|log|ln|exp)(?![A-Za-z]))|^[^{(\[|]*[^{(\[|^_][-+/]|\^\{?-?[0-9]")
+_ARITHMETIC = re.compile(
+    r"^\s*(?:[-0-9]|\\(?:[dt]?frac|sqrt|log|ln|exp)(?![A-Za-z]))|^[^{(\[|]*[^{(\[|^_][-+/]|\^\{?-?[0-9]"
+)
 
 
 @dataclass(frozen=True)

@@ -173,6 +173,8 @@ class _Names:
         sequence, indices = Name.of(name).sequence, _varying(name, bound)
         if not indices and (identity(sequence) in self.sequences or apart(sequence) in self.declared):
             indices = indices_of(name)
+        if not indices and sequence in bound and all(p.data != sequence for p in parts(bound[sequence].args[-1])):
+            indices = indices_of(name)  # nothing else would use the bound variable
         if not indices:
             found = self._variable(name, bound, part.place)
             owner = bound.get(sequence) if part.op == "name" and indices_of(name) else None

@@ -212,6 +212,13 @@ class Parser(Cursor):
             elif (exponent := self._exponent()) is not None:
                 if self.peek().kind in ("raised", "^"):
                     self.fail("a power of a power needs brackets")
+                if (
+                    term.op == "name"
+                    and term.data in FUNCTION_LETTERS
+                    and self.peek().kind == "("
+                    and self._at_touching_factor()
+                ):
+                    self.fail(f"this could be a power, an inverse or a derivative of {term.data}; write it out", token)
                 term = self.node(token, "pow", term, exponent)
             else:
                 return term

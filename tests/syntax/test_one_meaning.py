@@ -40,6 +40,8 @@ a, f, U = sp.IndexedBase("a"), sp.Function("f"), stats.rv.RandomSymbol("U")
         ("T integer and T >= 1", "T in N", r"T \in \mathbb N", sp.Contains(sp.Symbol("T"), sp.Naturals)),
         ("forall t = 1..T: a[t] > 0", "a_t > 0 for all t in [T]", r"a_t > 0, \quad \forall t = 1, \dots, T"),
         ("forall x > 0: f(x) > 0", r"f(x) > 0 \text{ for all } x > 0", r"\forall x > 0: f(x) > 0"),
+        ("sum(i = 1..n) (a[i] + b[i])", r"\sum_{i=1}^n a_i + b_i"),
+        ("sum(i = 1..n) a[i] + sum(i = 1..n) b[i]", r"\sum_{i=1}^n a_i + \sum_{i=1}^n b_i"),
         ("sum(k = 1..n) a[k]", r"a_1 + a_2 + \dots + a_n"),
         ("f(x + 1) + n*(1 - x)", r"$f(x + 1) + n(1 - x)$"),
         ("L(x)*L(x + 1)", "$L(x) L(x + 1)$"),
@@ -99,7 +101,7 @@ def test_a_letter_is_short_for_the_size_of_its_class_unless_a_formula_has_both()
         (r"\lVert w^{\star}\rVert + L^{*} + R^{\mathrm{emp}}", "‖w*‖ + L* + R^emp"),
         (r"\max_{h \in \mathcal{H}} L(h)", "max(h ∈ ℋ) L(h)"),
         (r"\sum_{i} \lVert \nabla f(w^{(i)})\rVert_{1}", "∑(i) norm(∇f(w^(i)), 1)"),
-        (r"\mathbb{E}_{P_{1}}[X] + \operatorname{Var}[X]", "E_{P₁}[X] + Var[X]"),
+        (r"\mathbb{E}_{P_{1}}[X] + \operatorname{Var}[X]", "E_P₁[X] + Var[X]"),
     ],
 )
 def test_notation_prints_as_typed(latex, text):

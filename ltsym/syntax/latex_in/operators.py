@@ -98,13 +98,14 @@ def _big_operator(cursor: Cursor) -> Term:
         if cursor.reader.alone:
             raise
         return _rest_unexplained(cursor, start)
+    used = typed.mentioned if cursor.reader.alone else stems
     bound, end = {x.name for x, _ in head}, cursor.at
     minus = cursor.take("-")
     factors = cursor.product()
     outside: list[Term] = []
-    may_end = op != "sum" and bound & stems(*factors) and not bound & stems(factors[-1])
+    may_end = op != "sum" and bound & used(*factors) and not bound & used(factors[-1])
     if may_end and not cursor.reader.choices.unusual(BODY, spell(cursor.pieces[start:end])):
-        while not bound & stems(factors[-1]):
+        while not bound & used(factors[-1]):
             outside.insert(0, factors.pop())
     if cursor.reader.alone and any(op == "prod" or factor.op not in ("num", "sqrt") for factor in outside):
         raise Unreadable(f"it is not clear where the body of {spell(cursor.pieces[start:end])} ends; add brackets")
@@ -112,18 +113,21 @@ def _big_operator(cursor: Cursor) -> Term:
     terms += _later_summands(cursor, bound, start) if not outside else []
     term = add(terms)
     for x, domain in reversed(head):
-        term = Term(op, (x, domain, term), command[1:] if cursor.reader.alone and command in ("\\max", "\\min") else None)
+        term = Term(
+            op, (x, domain, term), command[1:] if cursor.reader.alone and command in ("\\max", "\\min") else None
+        )
     return mul([term, *outside])
 
 
 def _later_summands(cursor: Cursor, bound: set[str], start: int) -> list[Term]:
     """In `sup_h L(h) - R(h)` the body runs on for as long as the variable is used."""
     first = end = cursor.at
+    used = typed.mentioned if cursor.reader.alone else stems
     seen: list[Term] = []
     count = 0
     while cursor.next.text in ("+", "-") and len(seen) < count + 8:
         seen.append(cursor.summand())
-        if bound & stems(seen[-1]):
+        if bound & used(seen[-1]):
             count, end = len(seen), cursor.at
     cursor.at = first
     if not count or cursor.unusual(BODY, start):

@@ -16,7 +16,7 @@ from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import INNER, NORM, SET, TRANSPOSE, arguments, atom, head, letter, stem
 from ltsym.syntax.latex_in.pieces import Pieces, spell, split
 from ltsym.syntax.latex_in.tokens import Unreadable
-from ltsym.syntax.names import FUNCTION_LETTERS, GRADIENT, NUMBERED, Name
+from ltsym.syntax.names import FUNCTION_LETTERS, GRADIENT, GREEK, NUMBERED, Name
 from ltsym.syntax.surface import DOUBTFUL, LOWERED, Tree, entry, joined, leaf, named, tree
 from ltsym.terms.sorts import BINDERS, NUMBER, Sort
 from ltsym.terms.substitution import substitute
@@ -66,6 +66,22 @@ def symbol(cursor: Cursor, name: str, lower: Pieces, upper: Pieces) -> Term:
         term = form(kind, term, *map(reader.expression, split(cursor.pop().inside, _SEPARATORS)))
         kind = "apply" if cursor.next.text == "(" and cursor.next.closing and is_point(cursor.next.inside) else ""
     return term ** reader.expression(upper) if upper else term
+
+
+def mentioned(*terms: Term) -> set[str]:
+    """The names that the terms depend on, those in a subscript among them: a_ij mentions a, i and j."""
+    found: set[str] = set()
+    for term in terms:
+        if term.op in BINDERS or head(term) in (_FORM + "E", _FORM + "Pr"):
+            x, domain, body = term.args[-3:]
+            found |= mentioned(domain) | mentioned(body) - {head(x)}
+        elif term.op == "var":
+            name = Name.of(term.name)
+            letters = [letter for part in name.lowered if len(part) == 2 and part not in GREEK for letter in part]
+            found |= {term.name, name.sequence, *name.lowered, *letters}
+        else:
+            found |= mentioned(*term.args)
+    return found
 
 
 def with_entries(terms: list[Term]) -> list[Term]:
@@ -134,7 +150,9 @@ def _call(cursor: Cursor, parts: Name) -> str:
     needs_brackets = cursor.ahead(1).text in ("^", "!") or any(
         p.text in ("+", "-", "/", "\\frac") for p in bracket.inside
     )
-    return DOUBTFUL if is_word or GRADIENT in parts.marks or parts.letter in FUNCTION_LETTERS or not needs_brackets else ""
+    return (
+        DOUBTFUL if is_word or GRADIENT in parts.marks or parts.letter in FUNCTION_LETTERS or not needs_brackets else ""
+    )
 
 
 def to_tree(term: Term) -> Tree:
@@ -159,7 +177,10 @@ def to_tree(term: Term) -> Tree:
         return named(name)
     if stem(name) == NORM:
         label = name[len(NORM) + 2 : -1].replace("#", head(args[0]), 1)
-        if len(args) < 3 and (label := _SIGNS.get(label, re.sub(r"\\(mathrm|text)|[{}]", "", label))).replace("_", "").isalnum():
+        if (
+            len(args) < 3
+            and (label := _SIGNS.get(label, re.sub(r"\\(mathrm|text)|[{}]", "", label))).replace("_", "").isalnum()
+        ):
             return other_norm(label, to_tree(args[-1]))
     if stem(name) in (NORM, INNER):
         raise Unreadable("the subscript of this norm or inner product is not understood")
