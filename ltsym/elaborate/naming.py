@@ -173,8 +173,8 @@ class _Names:
         sequence, indices = Name.of(name).sequence, _varying(name, bound)
         if not indices and (identity(sequence) in self.sequences or apart(sequence) in self.declared):
             indices = indices_of(name)
-        if not indices and sequence in bound and all(p.data != sequence for p in parts(bound[sequence].args[-1])):
-            indices = indices_of(name)  # nothing else would use the bound variable
+        if not indices and sequence in bound and self._is_idle(bound[sequence]):
+            indices = indices_of(name)
         if not indices:
             found = self._variable(name, bound, part.place)
             owner = bound.get(sequence) if part.op == "name" and indices_of(name) else None
@@ -191,6 +191,15 @@ class _Names:
             raise part.error(f"the index of {name} is not clear; write it in brackets, as in {sequence}[2*i]")
         places = [leaf(number(i)) if i.isdigit() else self._variable(i, bound, part.place) for i in indices]
         return entry(self._variable(sequence, bound, part.place, is_sequence=True), places, LOWERED).at(part.place)
+
+    def _is_idle(self, binder: Tree) -> bool:
+        """Whether only its entries can show what a bound variable is: for all x in A, x_1 = 0."""
+        x, domain, body = binder.args[0], binder.args[1], binder.args[-1]
+        return (
+            domain.op == "name"
+            and domain.data not in (*self.declared, *CONSTANTS, *_BOUNDED)
+            and all(part.data != x.data for part in parts(body))
+        )
 
     def _check_call(self, call: Tree, bound: Bound) -> None:
         head = root(call)
