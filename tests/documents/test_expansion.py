@@ -114,6 +114,8 @@ def test_an_undecided_hypothesis_neither_proves_nor_lets_a_step_be_refuted(check
         (rf"\ifpdf{TWO}\else{TWO}\def\other{{1}}\fi", STEP),
         (rf"\ifthenelse{{\isodd{{\value{{page}}}}\or 1=1}}{{{TWO}}}{{}}", STEP),
         (rf"\usepackage{{tikz}}\ifx\guard\undefined\def\guard{{}}{TWO}\fi", STEP),
+        (rf"\usepackage{{tikz}}\makeatletter\@ifclassloaded{{beamer}}{{}}{{{TWO}}}", STEP),
+        (rf"{TWO}\ifpdf\newtheorem{{lemma}}{{}}\newif\ifa\ifa\fi\fi", rf"\begin{{lemma}}{STEP}\end{{lemma}}"),
         (rf"{TWO}\newcommand{{\cst}}{{4}}", STEP),
         (TWO, r"\begin{align} y \def\cst{4} &\ne 1 \\ x+x &= \cst x \end{align}"),
         (rf"{TWO}\excludecomment{{aside}}", rf"\begin{{aside}}\[ 1=2 \]\gdef\cst{{4}}\end{{aside}}{STEP}"),

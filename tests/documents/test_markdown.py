@@ -29,6 +29,7 @@ def indented(text, margin="    "):
         "Let \\\\(x>0\\\\). Then \\\\[ \\max\\\\{x, 0\\\\} = x \\\\]",
         f"{LET} $$ \\max\\\\{{x, 0\\\\}} = x $$",
         f"{LET}\n\\begin{{equation}}\n|x| = x (\\#eq:abs)\n\\end{{equation}}",
+        f"{LET} $$ \\[ |x| + 1 \\] = x + 1 $$",
         '!!! note "Lemma"\n\n' + indented(f"{LET}\n\n{STEP}"),
         "??? proof\n" + indented('=== "One"\n' + indented(f"{LET}\n{STEP}")),
         f"{LET}\n\n:::{{math}}\n:label: a\n|x| = x\n:::",

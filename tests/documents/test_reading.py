@@ -26,6 +26,7 @@ def steps(report):
         "\\begin{align} 2\\left(x \\right. \\\\ \\left. + x\\right)\n&= 4x \\tag{twice} \\end{align}",
         "\\[ x+x\n\\overset{\\text{(a)}}{=} \\underbrace{2x}_{\\ge 0} \\qquad (\\star) \\]",
         "\\[ x+x\n\\only<2->{= \\alert<3>{2x}} \\]",
+        "\\[ \\begin{array}{c} x+x\n= 2x \n\n\\end{array} \\]",
         "\\[ x+x \\]\n\\[ = 2x \\]",
         "\\[ 1 + x_1+\\dots+x_n\n= 1+\\sum_{i=1}^n x_i \\]",
     ],
@@ -79,6 +80,11 @@ BOOK = {
 def test_a_chapter_is_read_through_its_root_and_reported_alone(check):
     report = check(r"\[ x+x = \dbl{x} \]", "ch/one.tex", BOOK)
     assert [(step.path.name, step.line, step.status) for step in report.steps] == [("one.tex", 1, "proved")]
+
+
+def test_a_chapter_that_is_commented_out_keeps_its_preamble(check):
+    files = BOOK | {"main.tex": BOOK["main.tex"] + "% \\include{ch/old}"}
+    assert steps(check(r"\[ x+x = \dbl{x} \]", "ch/old.tex", files)) == [(1, "proved")]
 
 
 def test_a_folder_has_each_step_once(check, tmp_path):
@@ -171,6 +177,7 @@ def test_line_ends_marks_and_encodings_do_not_change_the_report(check, name):
         (r"\textbf{a", "never closed"),
         (r"a}", "closes nothing"),
         (r"\[ x = 1", "never closed"),
+        (r"\begin{align} x = 1", "never closed"),
         (r"\newcommand{\a}{", "never closed"),
         ("% ltsym: given n >=", "comment to ltsym"),
         ("% ltsym: assume n >= 1", "given, let or ignore"),

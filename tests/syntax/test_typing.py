@@ -16,6 +16,7 @@ from ltsym.terms.errors import InputError
         (r"a \kern-2pt b \mkern 3mu c \hskip 1em plus 1fil d \hspace*{2em} \mathclap[\scriptstyle]{e}", "abcde"),
         (r"\begin{multlined}[t][3cm] a \end{multlined} \onslide<2-> b", "ab"),
         (r"{a \over b} + \left( c \over d \right) + \sqrt{1 \over 2}", r"\frac ab + (\frac cd) + \sqrt{\frac12}"),
+        (r"\text{\bf X} + \mbox{\boldmath$\mu$} + \lvert\lvert x\rvert\rvert", r"\mathbf X + \bm\mu + \|x\|"),
         (r"a + 1 \over b", r"\frac{a+1}{b}"),
         (r"\underset{x \sim D}{\mathbb{E}} \underset{\text{bias}}{\underbrace{y}}", r"\mathbb{E}_{x \sim D} y"),
         (r"E\left[\left. X \right| Y\right] + E\left[X \left| Y \right.\right]", "E[X|Y] + E[X|Y]"),

@@ -80,6 +80,7 @@ def _conditional(mouth: Mouth, stream: Stream, at: Token, negated: bool = False)
 def _passed_over(mouth: Mouth, stream: Stream, depth: int, count: int | None) -> tuple[list[list[Token]], list[str]]:
     """So many branches, but none past an \\else; or all of them, up to the \\fi. With what ended each."""
     taken: list[Token] = []
+    new: set[str] = set()  # switches that these very branches make
     branches, ends, start = list[list[Token]](), list[str](), 0
     while stream:
         taken.append(token := stream.pop())
@@ -87,7 +88,10 @@ def _passed_over(mouth: Mouth, stream: Stream, depth: int, count: int | None) ->
             continue
         name = meaning.name if isinstance(meaning, Standard) else token.text
         if depth or name not in ("\\else", "\\or", "\\fi"):
-            depth += _is_conditional(mouth, name, stream.ahead()) - (name == "\\fi")
+            if len(taken) > 1 and taken[-2].text == "\\newif" and name not in CONDITIONALS:
+                new.add(name)
+            else:
+                depth += (name in new or _is_conditional(mouth, name, stream.ahead())) - (name == "\\fi")
             continue
         branches.append(taken[start:-1])
         ends.append(name)

@@ -30,7 +30,7 @@ _PREFIXES = tex.commands("global long protected outer")
 _TEXTS = {name for name, plain in tex.SYNONYMS.items() if plain == "\\text"} | tex.commands("text intertext tag textbf")
 # Classes and packages redefine these only to change how they look.
 _LOOKS = tex.INVISIBLE.keys() | _TEXTS | tex.commands("cite ref pageref caption paragraph maketitle marginpar")
-_SIZES = tex.commands("tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge")
+_STYLES = tex.commands("tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge hl sout uline")
 _OPENINGS = {"\\bgroup": "{", "\\begingroup": "\\begingroup", "\\(": "$", "\\[": "$$"}
 _CLOSINGS = {"}": "{", "\\egroup": "{", "\\endgroup": "\\begingroup", "\\)": "$", "\\]": "$$"}
 _SIGNS = frozenset("{}$&")
@@ -140,7 +140,7 @@ class Executor:
         definitions = DEFINERS[command](self.mouth, stream, command)
         first = next(iter(definitions), "")
         is_refused = command in ONLY_NEW and isinstance(meanings.own.get(first), Macro) and not self.is_markdown
-        is_refused |= self.is_silent and (first in _LOOKS and first in standard_names()["latex"] or first in _SIZES)
+        is_refused |= self.is_silent and (first in _LOOKS and first in standard_names()["latex"] or first in _STYLES)
         if first in _KEPT or not first.startswith("\\") or is_refused or is_provided(self.mouth, command, first):
             return
         for name, meaning in definitions.items():
@@ -165,7 +165,7 @@ class Executor:
             meanings.open(_OPENINGS[text], "$" in _OPENINGS[text] or None)
         elif text in _CLOSINGS:
             meanings.close(_CLOSINGS[text], within=1 + 2 * (innermost == "$") if _CLOSINGS[text] == "{" else 8)
-        elif text == PARAGRAPH and meanings.is_math:
+        elif text == PARAGRAPH and innermost in ("$", "$$", "{") and meanings.is_math:
             meanings.close("$", "$$")
         elif text in ("&", "\\\\") and meanings.is_math and re.search("align|array", innermost):  # a cell is a group
             meanings.close(innermost)
@@ -211,7 +211,7 @@ class Executor:
         meanings, name = self.mouth.meanings, self.mouth.name(stream)
         is_display = name.rstrip("*") in DISPLAYS or name == "math"
         is_authors = f"\\end{name}" in meanings.own and not is_display and name != "document"
-        opening = meanings.own.get(f"\\{name}") if is_authors or meanings.own.get(f"\\{name}") == HIDING else None
+        opening = meanings.of(f"\\{name}") if is_authors or meanings.of(f"\\{name}") == HIDING else None
         if opening == HIDING or name.rstrip("*") in _HIDDEN and not opening:
             _body(name, stream)
         elif isinstance(opening, Unknown) and name != "proof" and self.open_forks[-1:] != [f"\\begin{{{name}}}"]:

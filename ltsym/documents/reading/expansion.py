@@ -57,9 +57,12 @@ class Expander(Executor):
         }
 
     def read(self, source: int) -> None:
-        """The root. One with no preamble is part of something that may define anything."""
-        is_whole = re.search(r"\\documentclass|\\begin\{document\}", self.library.sources[source].text)
+        """The root, or else a file after the root's preamble. With no preamble, anything may have been defined."""
+        root = self.library.load(self.root)
+        is_whole = re.search(r"\\documentclass|\\begin\{document\}", self.library.sources[root].text)
         self.mouth.meanings.has_unread_packages = not is_whole or self.root.suffix.lower() in MARKDOWN
+        if source != root:
+            self._read(Reading(root, is_preamble=True))
         self._read(Reading(source))
 
     def _read(self, reading: Reading) -> None:

@@ -9,6 +9,8 @@ from ltsym.documents.reading.markdown_spans import Span
 from ltsym.documents.reading.sources import Library
 from ltsym.syntax.latex_in.tokens import PARAGRAPH, Token, placed, tokenize
 
+MAX_DIVISIONS = 20  # inside one another; deeper ones are read as plain text
+
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[ \t]*(?:#.*\n\s*)*[\w\"'-]+ *:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?=\n|\Z)")
 _HEADER_DEFINITION = re.compile(
     r"^[ \t]*(?:- )?(\\(?:(?:re)?newcommand|providecommand|def|Declare[A-Za-z]+)\b.*)", re.M
@@ -60,7 +62,7 @@ class _Cell:
         divisions: list[str] = []
         for leaf in self.leaves:
             if leaf.kind == "open":
-                divisions.append(_division(leaf.label))
+                divisions.append(_division(leaf.label) if len(divisions) < MAX_DIVISIONS else "")
                 yield from self._made(f"\\begin{{{divisions[-1]}}}" if divisions[-1] else "\\par", leaf.start)
             elif leaf.kind == "close":
                 name = divisions.pop() if divisions else ""
@@ -109,6 +111,7 @@ class _Cell:
         held = self.text[span.first : span.last]
         is_doubled = self.text.startswith("\\\\", span.start)  # then so are its other backslashes, where need be
         escapes = _ESCAPES | (_BRACES if all(brace in held for brace in _BRACES) else {})
+        escapes |= {} if span.kind == "latex" else {"\\[": "[", "\\]": "]"}
 
         def plain(found: re.Match[str]) -> str:
             typed = found[0]

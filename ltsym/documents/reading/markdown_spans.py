@@ -77,7 +77,7 @@ class Scanner:
             is_whole = last >= 0 and not re.match("proof|theorem|lemma|corollary|prop|defin|example", opening[kind])
             return Span("latex", start, end, start, end) if is_whole else Span("latex", start, at, start, at)
         if kind == "definition":
-            end = self._end_of_definition(at, min(limit, at + MAX_DISPLAY))
+            end = self._end_of_definition(at, min(limit, at + MAX_INLINE))
             return Span("latex", start, end, start, end)
         if kind == "ticks":
             closing = re.compile(f"(?<!`){opening[0]}(?!`)").search(text, at, self._paragraph_end(at, limit))

@@ -19,6 +19,7 @@ class Standard:
 @dataclass(frozen=True)
 class Unknown:
     reason: str
+    is_standard: bool = False  # all that is unknown is whether it exists
 
 
 Meaning = Macro | Standard | Unknown
@@ -58,6 +59,8 @@ class Meanings:
 
     def of(self, name: str) -> Meaning:
         found = self.own.get(name)
+        if isinstance(found, Unknown) and found.is_standard:
+            return Standard(name)
         return (self.usual.get(name) or Standard(name)) if found is None or found is UNDEFINED else found
 
     def is_defined(self, name: str) -> Truth:
@@ -116,7 +119,12 @@ class Meanings:
         """After the branches of an undecided test, keep only what they agree on."""
 
         def agreed(name: str, one: Meaning | None, two: Meaning | None) -> Meaning | None:
-            return one if one is two or one == two else Unknown(f"the meaning of {name} depends on {undecided(test)}")
+            if one is two or one == two:
+                return one
+            is_standard = all(
+                m in (None, Standard(name)) or isinstance(m, Unknown) and m.is_standard for m in (one, two)
+            )
+            return Unknown(f"the meaning of {name} depends on {undecided(test)}", is_standard)
 
         for mine, theirs in zip(self.groups, other.groups, strict=False):
             for name in mine.saved.keys() | theirs.saved.keys():

@@ -15,7 +15,7 @@ DISPLAYS = tex.words(
     "xalignat xxalignat alignedat gathered"
 )
 DOUBT, SURE = "\\doubt ", "\\sure "  # around the branches of an undecided test; the first is followed by its name
-MAX_DISPLAY = 100_000  # tokens
+MAX_DISPLAY, MAX_PARAGRAPHS = 100_000, 12  # tokens; blank lines inside an environment
 _OTHER_DISPLAYS = tex.words("numcases subnumcases mathpar dseries darray mini maxi argmini argmaxi subeqnarray")
 _LETTERS = tex.commands("i j l L o O ss ae oe aa AE OE AA relax")  # that may stand inside a word
 _HEADINGS = tex.commands("part chapter section subsection subsubsection")
@@ -65,7 +65,7 @@ class _Outliner:
                 self._read(token)
             except Unreadable as error:
                 self.library.complain(token, error)
-        for brace in self.braces:
+        for brace in filter(self._is_typed, self.braces):
             self.library.complain(brace, "this { is never closed")
         self._add()
         return self.blocks
@@ -75,6 +75,10 @@ class _Outliner:
             self.blocks.append(Block("prose", text))
         self.words = []
         self.blocks += blocks
+
+    def _is_typed(self, token: Token) -> bool:
+        """A macro's own braces may pair in ways that only TeX can follow."""
+        return self.library.sources[token.source].text.startswith(token.text, token.offset)
 
     def _say(self, words: str) -> None:
         """Words that may not be there at all may say anything."""
@@ -101,9 +105,9 @@ class _Outliner:
         elif text == "{":
             self.braces.append(token)
         elif text == "}":
-            if not self.braces:
+            if not self.braces and self._is_typed(token):
                 raise Unreadable("this } closes nothing")
-            self.braces.pop()
+            del self.braces[-1:]
         elif text == "$" and stream.ahead() == "$":
             stream.pop()
             self._display([], self._mathematics("$$", ("$", "$")))
@@ -157,11 +161,13 @@ class _Outliner:
 
     def _mathematics(self, opening: str, ending: tuple[str, ...]) -> list[Token]:
         """Up to `ending`. As in TeX, a formula ends with its paragraph, but an environment is allowed a few."""
-        stream, depth, paragraphs = self.stream, 0, 4 if opening.startswith("\\begin") else 1
+        stream, depth, paragraphs, level = self.stream, 0, 0, int(opening.startswith("\\begin"))
         inside: list[Token] = []
         resumes = None  # after the first $ in braces, should they never be closed
-        while stream and paragraphs and len(inside) <= 2 * MAX_DISPLAY:
+        while stream and len(inside) <= 2 * MAX_DISPLAY:
             if opening in ("$", "\\(") and self._display_comes(inside):
+                break
+            if paragraphs and (stream.ahead() == "\\[" or opening == "\\begin" + self._coming_name()):
                 break
             if stream.ahead() == ending[0] and all(stream.ahead(k) == text for k, text in enumerate(ending)):
                 if depth <= 0 or opening != "$":
@@ -172,7 +178,9 @@ class _Outliner:
                 resumes = resumes or len(inside) + 1
             inside.append(stream.pop())
             depth += (inside[-1].text == "{") - (inside[-1].text == "}")
-            paragraphs -= inside[-1].text == PARAGRAPH
+            level += (inside[-1].text == "\\begin") - (inside[-1].text == "\\end")
+            if inside[-1].text == PARAGRAPH and (paragraphs := paragraphs + 1) > (MAX_PARAGRAPHS if level > 0 else 0):
+                break
         resumes = resumes or next((k for k, token in enumerate(inside) if token.text == PARAGRAPH), len(inside))
         stream.push(inside[resumes:])
         for token in inside[:resumes]:
@@ -180,11 +188,17 @@ class _Outliner:
         self.words.append(UNREAD)
         raise Unreadable("a { in this formula is never closed" if depth > 0 else f"this {opening} is never closed")
 
+    def _coming_name(self) -> str:
+        """That of an environment that begins here, in its braces."""
+        if self.stream.ahead() != "\\begin":
+            return ""
+        return "".join(map(self.stream.ahead, range(1, 18))).partition("}")[0] + "}"
+
     def _display_comes(self, inside: list[Token]) -> bool:
         """An inline formula that was left open does not take the next display with it."""
         stream = self.stream
         if stream.ahead() == "\\begin":
-            name = "".join(map(stream.ahead, range(2, 18))).partition("}")[0].rstrip("*")
+            name = self._coming_name().strip("{*}")
             return name in DISPLAYS and not name.endswith(("ed", "edat", "split"))
         if stream.ahead() == stream.ahead(1) == "$" and inside and inside[-1].text == " ":
             closing = next((k for k in range(2, 2_000) if stream.ahead(k) in ("$", "")), 0)

@@ -25,6 +25,7 @@ KERNEL = r"""
 \def\nottoggle#1#2#3{\iftoggle{#1}{#3}{#2}} \def\notblank#1#2#3{\ifblank{#1}{#3}{#2}}
 \let\AtEndOfPackage\@firstofone \let\AtEndOfClass\@firstofone
 \def\DeclareOption{\@ifstar\@gobble\@DeclareOption} \def\@DeclareOption#1{\@namedef{ds@#1}}
+\def\qopname#1#2#3{\operatorname{#3}}
 \def\texorpdfstring#1#2{#1} \def\mathchoice#1#2#3#4{#1} \def\TextOrMath#1#2{\ifmmode#2\else#1\fi}
 """
 

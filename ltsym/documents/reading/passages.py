@@ -100,7 +100,7 @@ class _Walk:
             elif block.kind == "prose":
                 *whole, self.lead = sentences(f"{self.lead} {block.text}")
                 self._remember(whole)
-                if at < len(self.blocks) and self.blocks[at].kind == "prose":
+                if self._next(at).kind == "prose":
                     self._end_sentence()
             elif block.kind == "directive":
                 self._obey(block)
@@ -215,8 +215,11 @@ class _Walk:
         if display.ends_sentence:
             self._end_sentence()
 
+    def _next(self, at: int) -> Block:
+        return next((block for block in self.blocks[at : at + 4] if block.kind != "directive"), Block(""))
+
     def _following(self, at: int, ends_sentence: bool) -> list[str]:
         """The rest of the sentence, then the next few."""
-        block = next((b for b in self.blocks[at : at + 4] if b.kind != "directive"), Block(""))
+        block = self._next(at)
         found = sentences(block.text)[:REACH_AFTER] if block.kind == "prose" else [""]
         return ["", *found] if ends_sentence or found[0][:1].isupper() else found

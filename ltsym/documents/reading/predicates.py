@@ -5,11 +5,19 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ltsym.documents.reading.macros import FALSE, NO_VALUE, TRUE, Macro, texts
-from ltsym.documents.reading.meanings import RELAX, UNDEFINED, Meaning, Standard, Truth, Unknown
+from ltsym.documents.reading.meanings import RELAX, UNDEFINED, Meaning, Standard, Truth, Unknown, standard_names
 from ltsym.documents.reading.mouth import Mouth, command_name, unexpanded
 from ltsym.syntax.latex_in.tokens import Stream, Token
 
 Predicate = Callable[[Mouth, Stream], Truth]
+# How the names start of what the packages in `standard_names` load themselves.
+_LOADED_BY: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(["amsart", "amsmath", "amssymb"], ("ams",)),
+    **dict.fromkeys(["graphicx", "xcolor", "geometry"], ("graphics", "color", "keyval", "trig", "if")),
+    "mathtools": ("ams", "keyval", "calc", "mhsetup"),
+    "physics": ("ams", "xparse", "expl3"),
+    "xparse": ("expl3",),
+}
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 
 
@@ -160,9 +168,12 @@ def _loaded(suffix: str) -> Predicate:
         meanings, name = mouth.meanings, mouth.name(stream) + suffix
         if name in meanings.packages:
             return meanings.packages[name]
-        # One package loads another, so only a document with none is known to lack it.
-        others = [file for file in meanings.packages if file.endswith(suffix) or file.startswith("ams")]
-        return None if meanings.has_unread_packages or others and suffix == ".sty" else False
+        # A package or a class may load another.
+        classes = [file[:-4] for file in meanings.packages if file.endswith(".cls")]
+        if suffix == ".cls":
+            return False if classes and set(classes) <= standard_names().keys() else None
+        may_be_loaded = any(name.startswith(_LOADED_BY.get(file[:-4], ())) for file in meanings.packages)
+        return None if meanings.has_unread_packages or may_be_loaded else False
 
     return predicate
 

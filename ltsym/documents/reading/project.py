@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 from ltsym.documents.reading.expansion import Expander
@@ -42,18 +43,21 @@ def documents(paths: Iterable[Path], library: Library) -> Iterator[tuple[list[Bl
             library.problems[Problem(file, 1, 1, str(error), "error")] = None
     seen: set[int] = set()
     for root in dict.fromkeys(wanted.values()):
-        yield from _through(root, wanted.keys() - seen, seen, library)
-    for source in wanted:
-        if source not in seen:  # its root leaves it out
-            yield from _through(library.sources[source].path, {source}, seen, library)
+        yield from _through(root, library.load(root), wanted.keys() - seen, seen, library)
+    for source, root in wanted.items():
+        if source not in seen:  # its root leaves it out, and gives it only a preamble
+            path = library.sources[source].path
+            yield from _through(path if finder.is_root(path) else root, source, {source}, seen, library)
 
 
-def _through(root: Path, wanted: set[int], seen: set[int], library: Library) -> Iterator[tuple[list[Block], Settings]]:
+def _through(
+    root: Path, first: int, wanted: set[int], seen: set[int], library: Library
+) -> Iterator[tuple[list[Block], Settings]]:
     if not wanted:
         return
     chosen = settings(root.parent)
     expander = Expander(library, root, chosen.macros)
-    expander.read(library.load(root))
+    expander.read(first)
     covered = range(0)
     for source, span in reversed(expander.spans):  # a file comes before those that it takes in
         is_inside = bool(covered) and covered.start <= span.start and span.stop <= covered.stop
@@ -113,25 +117,34 @@ class _RootFinder:
             self.library.confine(path, file)
             if self.text(path):
                 return path
-        if self._is_root(file):
+        if self.is_root(file):
             return file
-        for level in range(_LEVELS):
+        for with_comments, level in product((False, True), range(self._levels(file))):
             folder = Path(os.path.normpath(file.parent.joinpath(*[".."] * level)))
             for candidate in sorted(folder.glob("*.tex")):
-                if candidate.is_file() and self._is_root(candidate) and file.resolve() in self.reach(candidate):
+                if (
+                    candidate.is_file()
+                    and self.is_root(candidate)
+                    and file.resolve() in self.reach(candidate, with_comments)
+                ):
                     return candidate
-            if (folder / ".git").exists():
-                break
         return file
 
-    def _is_root(self, path: Path) -> bool:
+    @staticmethod
+    def _levels(file: Path) -> int:
+        folders = [file.parent.joinpath(*[".."] * level) for level in range(_LEVELS)]
+        return next((level + 1 for level, folder in enumerate(folders) if (folder / ".git").exists()), _LEVELS)
+
+    def is_root(self, path: Path) -> bool:
         return bool(re.search(r"^[^%\n]*\\(documentclass|begin\{document\})", self.text(path), re.MULTILINE))
 
-    def _reach(self, root: Path) -> set[Path]:
+    def _reach(self, root: Path, with_comments: bool) -> set[Path]:
+        """A chapter that is commented out still belongs to its root."""
         reached, waiting = set(), [root]
         while waiting:
             file = waiting.pop()
-            for folder, name in _INPUT.findall(re.sub(r"(?<!\\)%.*", "", self.text(file))):
+            text = self.text(file) if with_comments else re.sub(r"(?<!\\)%.*", "", self.text(file))
+            for folder, name in _INPUT.findall(text):
                 path = included(os.path.join(folder, name.strip()), [root.parent, file.parent])
                 if path and path.resolve() not in reached and self.library.permits(path, root):
                     reached.add(path.resolve())

@@ -10,7 +10,7 @@ from itertools import groupby
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.looks import pass_over, pass_over_options, with_prefix_fractions
 from ltsym.syntax.latex_in.numerals import BRACED, TIGHT, first_number
-from ltsym.syntax.latex_in.tokens import UNREADABLE, Stream, Token, Unreadable, join, text_of, tokenize
+from ltsym.syntax.latex_in.tokens import UNREADABLE, Stream, Token, Unreadable, join, placed, text_of, tokenize
 from ltsym.syntax.tokens import MAX_LENGTH
 
 MAX_NESTING, MAX_DIGITS = 40, 400
@@ -211,7 +211,14 @@ def _command(text: str, stream: Stream, token: Token, depth: int) -> list[Piece]
 
 def _words(command: str, tokens: list[Token], token: Token, depth: int) -> list[Piece]:
     """Upright letters are a name; anything else in \\text is prose."""
-    source = text_of(t for t in tokens if t.text not in tex.INVISIBLE or t.text.strip() in ("", "~", "\\"))
+    source = text_of(_without_looks(tokens))
+    if command == TEXT and (bold := re.fullmatch(r"\{?\\(?:bf ?|bfseries ?|textbf\{)([A-Za-z])\}?", source)):
+        return [Piece("\\mathbf", ((Piece(bold[1]),),), token=token)]
+    if command == TEXT and (held := re.fullmatch(r"\$(\\[A-Za-z]+|[A-Za-z])\$", source)):
+        is_bold = tokens[0].text == "\\boldmath"
+        return list(nest(placed("\\mathbf" * is_bold + f"{{{held[1]}}}", token), depth + 1))
+    if command == TEXT and tokens and tokens[0].text == "\\rm":
+        source = source.removeprefix("\\rm").removeprefix(" ")
     if command == "\\mathrm":
         source = re.sub(r"\\(?:text[a-z]*|rm)\b|[{} ]|\\ ", "", source)
     if command in (TEXT, "\\mathrm") and re.fullmatch(r"[A-Za-z]+(-[A-Za-z]+)*", source):
@@ -225,6 +232,15 @@ def _words(command: str, tokens: list[Token], token: Token, depth: int) -> list[
     if source.strip() in ("", ".", ",", ";"):
         return [Piece(source.strip(), token=token)] if source.strip() else []
     return [Piece(TEXT if command == TEXT else REASON, words=source, token=token)]
+
+
+def _without_looks(tokens: list[Token]) -> Iterator[Token]:
+    stream = Stream(tokens)
+    while stream:
+        if (token := stream.pop()).text not in tex.INVISIBLE or token.text.strip() in ("", "~", "\\"):
+            yield token
+        elif tex.INVISIBLE[token.text] and token.text != "\\footnote":
+            pass_over(token.text, stream)
 
 
 def _annotated(command: str, note: list[Token], base: Pieces) -> list[Piece]:
@@ -312,7 +328,7 @@ def _paired(pieces: list[Piece]) -> Pieces:
         elif piece.is_stray and len(stack) > 1 and _closes(stack[-1][0].text, piece.text):
             opening, *inside = stack.pop()
             inside = [part for part in inside if part.text not in ("&", "\\\\", "\\quad", REASON)]
-            stack[-1].append(Piece(opening.text, (_barred(inside),), piece.text, token=opening.token))
+            stack[-1].append(_enclosed(opening, _barred(inside), piece.text))
         else:
             stack[-1].append(piece)
         if len(stack) > MAX_NESTING:
@@ -320,20 +336,25 @@ def _paired(pieces: list[Piece]) -> Pieces:
     return _barred([piece for level in stack for piece in level])
 
 
+def _enclosed(opening: Piece, inside: Pieces, closing: str) -> Piece:
+    """`||x||` is a norm."""
+    if opening.text == "\\lvert" and len(inside) == 1 and inside[0].text == opening.text and inside[0].closing:
+        return Piece("\\lVert", inside[0].parts, "\\rVert", token=opening.token)
+    return Piece(opening.text, (inside,), closing, token=opening.token)
+
+
 def _closes(opening: str, closing: str) -> bool:
     return tex.BRACKETS[opening] == closing or opening + closing in ("(]", "[)")
 
 
 def _barred(pieces: list[Piece]) -> Pieces:
-    """Pair plain bars: one closes if it follows an operand while another is open. `||x||` is a norm."""
+    """Pair plain bars: one closes if it follows an operand while another is open."""
     stack: list[list[Piece]] = [[]]
     for piece in pieces:
         if piece.text in tex.BARS and len(stack) > 1 and stack[-1][0].text == piece.text and _ends_operand(stack[-1]):
             opening, *inside = stack.pop()
-            bar = tex.BARS[opening.text]
-            if bar == "\\lvert" and len(inside) == 1 and inside[0].text == bar and inside[0].closing:
-                bar, inside = "\\lVert", list(inside[0].inside)
-            stack[-1].append(Piece(bar, (tuple(inside),), tex.BRACKETS[bar], token=opening.token))
+            bar = Piece(tex.BARS[opening.text], token=opening.token)
+            stack[-1].append(_enclosed(bar, tuple(inside), tex.BRACKETS[bar.text]))
         elif piece.text in tex.BARS and len(stack) < MAX_NESTING:
             stack.append([piece])
         else:

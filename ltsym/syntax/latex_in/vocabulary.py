@@ -41,6 +41,7 @@ SYNONYMS = {
     "\\arrowvert": "|", "\\vline": "|", "\\slash": "/", "–": "-", "‐": "-", "‑": "-", "－": "-", "＋": "+", "＝": "=",
     "＜": "<", "＞": ">", "∙": "\\cdot", "∗": "*", "÷": "/", "∕": "/", "⁄": "/", "′": "'", "∣": "\\mid", "±": "\\pm",
     "∆": "\\Delta", "⌊": "\\lfloor", "⌋": "\\rfloor", "⌈": "\\lceil", "⌉": "\\rceil", "⟨": "\\langle", "⟩": "\\rangle",
+    "\\dag": "\\dagger", "\\Hat": "\\hat", "\\Tilde": "\\tilde", "\\Bar": "\\bar", "\\Vec": "\\vec",
     "\\underbracket": "\\underbrace", "\\overbracket": "\\overbrace",
 }  # fmt: skip
 
@@ -66,7 +67,7 @@ INVISIBLE = {
     **dict.fromkeys(commands("scriptsize footnotesize normalsize large Large middle centering ignorespaces"), 0),
     **dict.fromkeys(commands("mathop mathrel mathbin mathord mathopen mathclose mathpunct mathinner mathnormal"), 0),
     **dict.fromkeys(commands("ensuremath boxed smash mathclap mathllap mathrlap lefteqn shoveleft shoveright"), 0),
-    **dict.fromkeys(commands("cancel bcancel xcancel alert structure uncover visible onslide MoveEqLeft"), 0),
+    **dict.fromkeys(commands("Aboxed cancel bcancel xcancel alert structure uncover visible onslide MoveEqLeft"), 0),
     **dict.fromkeys(commands("pagebreak nopagebreak linebreak nolinebreak allowdisplaybreaks footnotemark hline"), 0),
     **dict.fromkeys(commands("cramped smashoperator adjustlimits mathmakebox mathmbox bbox LARGE huge Huge hfil"), 0),
     **dict.fromkeys(commands("IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEeqnarraynumspace boldmath unskip"), 0),
