@@ -180,7 +180,7 @@ def test_line_ends_marks_and_encodings_do_not_change_the_report(check, name):
         (r"\begin{align} x = 1", "never closed"),
         (r"\newcommand{\a}{", "never closed"),
         ("% ltsym: given n >=", "comment to ltsym"),
-        ("% ltsym: assume n >= 1", "given, let or ignore"),
+        ("% ltsym: assume n >= 1", "expected given, let"),
         ("\\[" + "{" * 200 + "x=1" + "}" * 200 + "\\]", "nested"),
     ],
 )
