@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -116,6 +116,11 @@ def _spelt(name: Term, entry: Entry) -> Term:
     return synonyms(entry.bound.formula.free).get(name, name)
 
 
+def _arithmetic(method: str) -> Callable[..., Any]:
+    """An operator of the entry's formula. The result is a bare expression, without the entry's hypotheses."""
+    return lambda theorem, *other: getattr(theorem._sympy_(), method)(*other)
+
+
 @dataclass(frozen=True, repr=False)
 class Theorem(Result):
     """An entry of the catalogue.
@@ -139,6 +144,12 @@ class Theorem(Result):
     def _sympy_(self) -> Any:
         """So that it works wherever SymPy expects an expression."""
         return Caller().sympy(_bound(self).bound.formula)
+
+    __add__, __radd__ = _arithmetic("__add__"), _arithmetic("__radd__")
+    __sub__, __rsub__ = _arithmetic("__sub__"), _arithmetic("__rsub__")
+    __mul__, __rmul__ = _arithmetic("__mul__"), _arithmetic("__rmul__")
+    __truediv__, __rtruediv__ = _arithmetic("__truediv__"), _arithmetic("__rtruediv__")
+    __pow__, __rpow__, __neg__ = _arithmetic("__pow__"), _arithmetic("__rpow__"), _arithmetic("__neg__")
 
     @property
     def given(self) -> tuple[Any, ...]:

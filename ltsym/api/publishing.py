@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ltsym.api.catalogue import catalogue, composed_entries, read_call
-from ltsym.api.inputs import read_pairs, read_variable
+from ltsym.api.inputs import Caller, read_pairs, read_variable
 from ltsym.api.problems import Arguments
 from ltsym.derive.bounds import OutsideHypotheses, require_values, warn_if_held
 from ltsym.derive.numbers import MAX_DIGITS
 from ltsym.elaborate.compounds import Compounds
-from ltsym.elaborate.reading import listed, read_given, read_number
+from ltsym.elaborate.reading import listed, read_number
 from ltsym.publish import plots, ranges, tables
 from ltsym.publish.cells import Series
 from ltsym.render.notation import synonyms
@@ -161,11 +161,12 @@ class _Job:
                 raise InputError(f"`{name}` maps names to values; it cannot be a {type(mapping).__name__}")
         if not (bounds := [bound for item in bounds for bound in listed(item)]):
             raise InputError("name at least one bound; `ltsym list` shows the names")
+        caller = Caller.of(bounds, given, target)
         read = read_call(bounds, at, listed(given), list(vary or {}), solve_for, target, vacuous)
         bounds, at, given, axes, solve_for, target, vacuous = read
         entries, rest = composed_entries(bounds, at)
         targets = [var(entry.target) if target is None else read_number(target, "the target") for entry in entries]
-        entries = _with_given(entries, targets, read_given(given))
+        entries = _with_given(entries, targets, caller.given(given))
         problem = Arguments(entries, (), read_pairs(rest), (), {}).problem(*targets)
         compounds, values = problem.compounds.at(problem.at), problem.at
         with compounds.in_messages():

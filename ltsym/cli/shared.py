@@ -48,11 +48,21 @@ def command(function: Callable[..., Any]) -> click.Command:
     return click.command(cls=_FormulaCommand)(function)
 
 
+def _sides(text: str) -> tuple[str, str]:
+    """Around the first = outside brackets, as a name such as sum(i=1..n) c[i] has one of its own."""
+    depth = 0
+    for i, character in enumerate(text):
+        depth += (character in "([{") - (character in ")]}")
+        if character == "=" and depth <= 0:
+            return text[:i].strip(), text[i + 1 :].strip()
+    return text, ""
+
+
 def assignments(ctx: click.Context, option: click.Parameter, texts: Sequence[str]) -> dict[str, str]:
     """The callback of a repeatable NAME=VALUE option."""
     values: dict[str, str] = {}
     for text in texts:
-        name, _, value = (part.strip() for part in text.partition("="))
+        name, value = _sides(text)
         if not name or not value:
             raise InputError(f"{option.opts[0]} takes {option.metavar}, not {text!r}")
         if values.setdefault(name, value) != value:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ltsym.derive.bounds import Held
 from ltsym.elaborate.compounds import Compounds
+from ltsym.kernel.context import Context
 from ltsym.kernel.replay import Certificate
 from ltsym.render.exposition import Block, Chain, Paragraph, Statement, Words
 from ltsym.render.result import Result
@@ -71,6 +72,7 @@ class AsTyped(Result):
     def _given(self, given: Sequence[Term]) -> tuple[Term, ...]:
         """All that a statement rests on. A compound is taken to have a value."""
         defined = [c for compound in self.compounds.meanings.values() for c in conditions(compound)]
+        defined = [c for c in defined if c.free or not Context().evident(c)]
         claims = [claim for h in self.compounds.thawed(self.held) if (claim := h.claim)]
         return tuple(dict.fromkeys([*defined, *self.compounds.thawed(given), *claims]))
 

@@ -6,7 +6,7 @@ from typing import Any
 from ltsym.elaborate.reading import read_together
 from ltsym.kernel.context import Context
 from ltsym.syntax.text import to_ascii, to_text
-from ltsym.terms.build import ONE, forall, ge
+from ltsym.terms.build import ONE, conjuncts, forall, ge
 from ltsym.terms.definedness import is_finite_range, values_of
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import BINDERS, EVENT
@@ -47,6 +47,10 @@ def _orders(term: Term, ctx: Context) -> Iterator[tuple[Term, Term]]:
         x, domain = fresh(term.args[0], [term, *ctx.hypotheses]), values_of(term.args[1])
         for order, whole in _orders(body_at(term, x), ctx.assume(*ctx.membership(x, domain))):
             yield forall(x, domain, order) if x in order.free else order, whole
+    elif term.op == "implies":  # each part of the premise is known from there on
+        for part in (*conjuncts(term.args[0]), term.args[1]):
+            yield from _orders(part, ctx)
+            ctx = ctx.assume(part)
     else:
         for arg in term.args:
             yield from _orders(arg, ctx)

@@ -360,7 +360,7 @@ class Inference:
             if sort[1] == EVENT or sort[0] == "function" and sort[-1][0] == "law":
                 raise use.error(f"{x.name} is not a known {'probability' if sort[1] == EVENT else 'distribution'}")
             sort = sort[-1]
-        if sort == EVENT:
+        if sort == EVENT and use.sort != EVENT:
             raise use.error(f"{x.name} stands where a statement is needed, such as {x.name} > 0", SortError)
 
 

@@ -15,7 +15,7 @@ from ltsym.kernel.goals import Goal, Rejected, Step, require
 from ltsym.kernel.models import Closure, Model, Values
 from ltsym.kernel.replay import Certificate, replay, with_conditions
 from ltsym.syntax.layout import as_written
-from ltsym.terms.build import INTEGERS, REALS, TRUE, all_of, eq
+from ltsym.terms.build import INTEGERS, REALS, TRUE, all_of, conjuncts, eq
 from ltsym.terms.clock import OutOfTime, tick, time_limit
 from ltsym.terms.definedness import conditions
 from ltsym.terms.scalars import has_operators
@@ -237,8 +237,16 @@ class Oracle:
         return {**values, **{x: Dice(self.random, 2).value(x.sort, _SCALARS[:5]) for x in new}}
 
 
+def _rests_on_words(claim: Term, given: Sequence[Term]) -> bool:
+    """A hypothesis that is only a name stands for something said in words, which no model is known to meet."""
+    premises = [*given, *[part.args[0] for part in conjuncts(claim) if part.op == "implies"]]
+    return any(part.op == "var" for premise in premises for part in conjuncts(premise))
+
+
 def refute(claim: Term, given: Sequence[Term], timeout: float) -> Certificate | None:
     """A refutation that the kernel has replayed."""
+    if _rests_on_words(claim, given):
+        return None
     given, confirmations = tuple(given), 0
     equations = {x: h for x, h in _dependent(with_conditions(given)).items() if h.op == "eq"}
     try:

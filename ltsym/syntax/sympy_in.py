@@ -18,7 +18,7 @@ from ltsym.syntax.surface import LOWERED, Tree, entry, joined, leaf, tree
 from ltsym.syntax.sympy_nodes import Operator, decoded
 from ltsym.terms.build import INFINITY, ONE, TRUE, ZERO
 from ltsym.terms.errors import InputError, TooLarge
-from ltsym.terms.sorts import BINDERS, NUMBER
+from ltsym.terms.sorts import BINDERS, EVENT, NUMBER
 from ltsym.terms.tree import MAX_DEPTH, node, num
 
 _OPERATORS = {cls: op for op, cls in CLASSES.items()}
@@ -42,7 +42,7 @@ def from_sympy(expr: Any, depth: int = 0) -> Tree:
         if expr.op in BINDERS and isinstance(expr.operands[0], sympy.Symbol):
             _refuse_capture(expr.operands[0], expr.operands[-1])
         return tree(expr.op, *convert(expr.operands))
-    if isinstance(expr, sympy.Symbol | sympy.Idx) or is_random(expr):
+    if isinstance(expr, sympy.Symbol | sympy.Idx | sympy.IndexedBase) or is_random(expr):
         return _symbol(expr)
     if isinstance(expr, sympy.Indexed):
         return entry(_symbol(expr.base), convert(expr.indices), LOWERED)
@@ -68,6 +68,11 @@ def from_sympy(expr: Any, depth: int = 0) -> Tree:
         return convert([_derivative(expr)])[0]
     if isinstance(expr, tuple(WITH_LIMITS.values())):
         return _with_limits(expr, convert)
+    if isinstance(expr, sympy.And | sympy.Or | sympy.Not | sympy.Implies):  # here a symbol is a proposition
+        parts = zip(expr.args, convert(expr.args), strict=True)
+        return call(
+            _OPERATORS[type(expr)], [Tree("symbol", data=t.data, sort=EVENT) if a.is_Symbol else t for a, t in parts]
+        )
     if type(expr) in _OPERATORS:
         return call(_OPERATORS[type(expr)], convert(expr.args))
     if (name := type(expr).__name__) in _AVERAGES and type(expr) is getattr(statistics(), name, None):

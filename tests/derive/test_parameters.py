@@ -19,6 +19,8 @@ HYPOTHESIS = "the growth function is at most 101 for every n"
         (("invert", "exp(-t^2/sum(i=1..n) c[i]^2) <= delta", "--solve-for", "t"), "t ≥ √((∑(i = 1..n) c[i]²) log("),
         (("chernoff", "lambda^2*norm(w)^2/2"), "I(t) = t²/(2‖w‖²)"),
         (("fixed-point", "r*sqrt(R(n))"), "r* = √(R(n))"),
+        (("minimize", "E[(X - m)^2]", "--over", "m"), "f(m*) = E[X²] − E[X]²"),
+        (("minimize", "(max(i=1..n) a[i])*t + t^2", "--over", "t"), "max(i = 1..n) a[i]"),
         (("rate", "3*norm(w)/sqrt(n)"), "O(‖w‖/√n)"),
         (("table", "norm(w)/sqrt(n)"), "n ≥ ‖w‖²/ε²"),
         (("table", "norm(w)/n", "--vary", "n=10,100", "--vary", "norm(w)=1,2"), "‖w‖ = 2"),
@@ -142,3 +144,31 @@ def test_the_hypothesis_is_on_the_safe_side(bound, at, assumed):
 def test_an_entry_is_an_expression():
     entry = ltsym.catalogue["hoeffding"]
     assert sympy.sympify(entry, strict=True) == entry.expr
+    assert 2 * entry - entry / 2 == 3 * entry.expr / 2
+
+
+@pytest.mark.parametrize("name", ["vc-thresholds", "growth-composition", "hedge"])
+def test_a_cited_statement_keeps_its_setting(name):
+    assert ltsym.prove(ltsym.catalogue[name].statement, timeout=0.3).status == "undecided"
+
+
+def test_a_statement_with_a_sum_is_read_back():
+    assert ltsym.prove(ltsym.catalogue["mcdiarmid"].statement, timeout=0.3).status != "refuted"
+
+
+def test_sympy_sequences_functions_and_assumptions():
+    (i, n), t = sympy.symbols("i n", integer=True), sympy.Symbol("t", positive=True)
+    c, complexity = sympy.IndexedBase("c"), sympy.Function("R")(n)
+    total = sympy.Sum(c[i] ** 2, (i, 1, n))
+    assert ltsym.evaluate(total, {c: [1, 2], n: 2}) == 5
+    assert ltsym.minimize(complexity / t + t, t).argmin == sympy.sqrt(complexity)
+    assert ltsym.table(t / n, vary={t: [-1, 2]}, at={n: 1}).values == [[None], [2]]
+
+
+def test_latex_and_a_value_for_a_whole_sum(run):
+    total = r"\sum_{i=1}^n c_i^2"
+    assert "=  6" in run("eval", "2" + total, "--at", total + "=3").stdout
+    bound = r"2\mathfrak{R}_n(\mathcal{F}) + \sqrt{\frac{\log(1/\delta)}{2n}}"
+    assert (
+        r"\mathfrak{R}_{n}(\mathcal{F})$ stands for an upper bound" in run("invert", bound, "--format", "latex").stdout
+    )
