@@ -34,6 +34,7 @@ _COMMANDS = {
     "fixed-point": ("asymptotics", "Find the critical radius of a localised complexity."),
     "finite": ("finite", "Compute the exact complexities of a finite class."),
     "check": ("checking", "Check each displayed step of LaTeX or Markdown notes."),
+    "lsp": ("editing", "Check notes as they are typed: a language server."),
     "table": ("publishing", "Tabulate values, sample sizes or formulas."),
     "plot": ("publishing", "Plot bounds or sample sizes on log axes."),
     "handout": ("publishing", "Write a lecture note with definitions and proofs."),

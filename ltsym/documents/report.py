@@ -48,6 +48,10 @@ class Step:
             return "error"
         return "warning" if self.code in ("suspect", "fault") or self.proved_at else "note"
 
+    @property
+    def summary(self) -> str:
+        return "\n".join([self.message or self.code, *(f"{name}: {text}" for name, text in self.details())])
+
     def no_longer_proved(self, commit: str, former: "Step") -> "Step":
         how = f" as {former.reading}" * (former.latex != self.latex)
         how += f", given {'; '.join(former.hypotheses)}" * bool(former.hypotheses)

@@ -27,12 +27,17 @@ class OutOfWork(OutOfTime):
     """A budget is spent."""
 
 
+class Cancelled(BaseException):
+    """No one wants the answer any more. Unlike `OutOfTime`, it is not for the work itself to catch."""
+
+
 @dataclass(slots=True)
 class _Limits:
     deadline: float = inf
     plan: float = USUAL_SECONDS * SECOND  # the work that is shared out
     done: int = 0
     end: float = inf  # of the budget, as a value of `done`
+    is_cancelled: Callable[[], bool] | None = None
 
 
 @dataclass
@@ -58,6 +63,8 @@ def tick(work: int = 1) -> None:
         raise OutOfTime
     if limits.done > limits.end:
         raise OutOfWork
+    if limits.is_cancelled and limits.is_cancelled():
+        raise Cancelled
 
 
 def remaining() -> float:
@@ -101,6 +108,11 @@ def _under(**changes: Any) -> Iterator[None]:
 def time_limit(seconds: float) -> AbstractContextManager[None]:
     """Make `tick` raise `OutOfTime` after `seconds`. An inner limit never extends an outer one."""
     return _under(deadline=min(_limits.get().deadline, monotonic() + seconds))
+
+
+def cancelled_when(test: Callable[[], bool]) -> AbstractContextManager[None]:
+    """Make `tick` raise `Cancelled` once the test holds, which another thread may bring about."""
+    return _under(is_cancelled=test)
 
 
 def budget(work: float) -> AbstractContextManager[None]:

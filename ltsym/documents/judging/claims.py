@@ -81,6 +81,10 @@ class Chain:
         except InputError:
             return None
 
+    def part(self, latex: str) -> Term | None:
+        """A part of one of its sides, read alone."""
+        return self._side(latex, self.numbers)
+
     def readings(self, step: int) -> list[Reading[Term]]:
         def read(choices: Choices) -> Term:
             sides = [self._read(side, Reader(choices, self.numbers)) for side in latex]

@@ -1,7 +1,8 @@
 """A claim to the prover, with what it takes for granted made explicit."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 
 from ltsym.documents.findings import Finding
 from ltsym.documents.judging.claims import Claim, core, ranged_by
@@ -29,6 +30,17 @@ from ltsym.terms.tree import Term, subterms, var, variables
 _UNSHOWN = (*BINDERS, "apply", "finite", "regular", "or")  # conditions with these are summed up as one
 _HOW = {"": "independent", SIGNS: "independent fair signs"}
 ROUNDS = 400  # of search: the same effort on every machine, unless the time limit comes first
+_record: ContextVar[list[Certificate] | None] = ContextVar("record", default=None)
+
+
+@contextmanager
+def recording() -> Iterator[list[Certificate]]:
+    """The certificates of what is proved inside it."""
+    token = _record.set(certificates := list[Certificate]())
+    try:
+        yield certificates
+    finally:
+        _record.reset(token)
 
 
 def prove(trial: Trial, timeout: float, extra: Iterable[Term] = ()) -> tuple[str, ...] | None:
@@ -100,7 +112,11 @@ def _is_proved(statement: Term, given: list[Term], timeout: float) -> bool:
     proof = proof or by_inversion(statement, prepared, timeout)
     if proof is None or replay(Certificate(statement, prepared, proof)).status != "proved":
         return False
-    return not prepared or not solve(goal.to(ABSURD), timeout / 10, 20)
+    if prepared and solve(goal.to(ABSURD), timeout / 10, 20):
+        return False
+    if (record := _record.get()) is not None:
+        record.append(Certificate(statement, prepared, proof))
+    return True
 
 
 def as_comment(needs: tuple[Term, ...]) -> str:

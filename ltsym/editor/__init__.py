@@ -1,0 +1,1 @@
+"""The language server: `server` speaks the protocol, and `worker` checks each `draft` behind it."""
