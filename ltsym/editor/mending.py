@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations, islice
+from dataclasses import replace
+from itertools import accumulate, combinations, islice
 
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.edits import Edit, edits
@@ -37,10 +38,10 @@ def mendings(draft: Draft, step: Position, fix: str) -> Iterator[tuple[range, st
         for old, new in _widening(edit):
             latex = _latex(new, texts)
             for span in spans[edit.path[0]].get(old, ()):
-                for text in _ways(draft, span, new, latex):
-                    if (span, text) not in tried:
-                        tried.add((span, text))
-                        yield _spaced(draft, span, text)
+                for way in _ways(draft, span, new, latex):
+                    if way not in tried:
+                        tried.add(way)
+                        yield _spaced(draft, *way)
 
 
 def _typed(draft: Draft, span: range) -> str:
@@ -71,11 +72,22 @@ def _is_balanced(latex: str) -> bool:
 
 def _widening(edit: Edit) -> list[tuple[Term, Term]]:
     """The part that changes, before and after, and then each larger part that holds it."""
+    if edit.new.op == "neg" and edit.new.args[0] is edit.old:
+        edit = _with_sign_in_front(edit)
     old, new, pairs = edit.step, edit.result, []
     for k in edit.path:
         old, new = old.args[k], new.args[k]
         pairs.append((old, new))
     return pairs[::-1]
+
+
+def _with_sign_in_front(edit: Edit) -> Edit:
+    """A factor's new sign goes before its product, where it may cancel another."""
+    holders = list(accumulate(edit.path, lambda term, k: term.args[k], initial=edit.step))
+    while holders[-2].op == "mul":
+        holders.pop()
+    new = holders.pop() if holders[-2].op == "neg" else -holders[-1]
+    return replace(edit, old=holders[-1], new=new, path=edit.path[: len(holders) - 1])
 
 
 def _latex(term: Term, texts: dict[Term, str]) -> str | None:
@@ -102,18 +114,24 @@ def _latex(term: Term, texts: dict[Term, str]) -> str | None:
     return None
 
 
-def _ways(draft: Draft, span: range, new: Term, latex: str | None) -> Iterator[str]:
+def _ways(draft: Draft, span: range, new: Term, latex: str | None) -> Iterator[tuple[range, str]]:
     if latex is None:
         return
     before, after = draft.text[max(0, span.start - 12) : span.start].rstrip(), draft.text[span.stop : span.stop + 1]
     is_lone_argument = bool(re.search(r"(?:[_^]|\\(?:[dt]?frac\w?|sqrt))\Z", before)) and len(latex) > 1
     if is_lone_argument:
-        yield f"{{{latex}}}"
+        yield span, f"{{{latex}}}"
         return
-    if not (new.op == "neg" and before.endswith(("+", "-"))) and not (after == "^" and new.args):
-        yield latex
+    if new.op == "neg" and before.endswith(("+", "-")):
+        sign = draft.text.rindex(before[-1], 0, span.start)
+        turned = "-" if before[-1] == "+" else "+"
+        yield range(sign, span.stop), turned + draft.text[sign + 1 : span.start] + latex.removeprefix("-")
+    elif _typed(draft, span).startswith("-") and new.op != "neg" and re.search(r"[\w)}\]|]\Z", before):
+        yield span, "+" + " " * _typed(draft, span).startswith("- ") + latex
+    elif not (after == "^" and new.args):
+        yield span, latex
     if new.args:
-        yield f"\\left({latex}\\right)"
+        yield span, f"\\left({latex}\\right)"
 
 
 def _spaced(draft: Draft, span: range, text: str) -> tuple[range, str]:
