@@ -302,12 +302,13 @@ class Inference:
                 continue
             forced = [(part, rule) for part, rule in self._waiting if op in ("", part.op)]
             if op == "mul":
-                forced = [(part, rule) for part, rule in forced if self._kind(self._parts[part])][-1:]
+                forced = [(part, rule) for part, rule in forced if self._kind(self._parts[part])]
             if not forced:
                 return
-            for item in reversed(forced):
-                self._waiting.remove(item)
-                item[1](True)
+            done = set(forced)
+            self._waiting = [item for item in self._waiting if item not in done]
+            for _, rule in reversed(forced):
+                rule(True)
 
     def _find_entries(self) -> None:
         """w_1 is an entry of a vector w, unless it is a vector itself."""

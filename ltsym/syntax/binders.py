@@ -11,6 +11,7 @@ from ltsym.syntax.names import CONSTANTS, Name
 from ltsym.syntax.surface import Tree, is_statement, joined, leaf, named, renamed, tree
 from ltsym.syntax.tokens import Token, number
 from ltsym.terms.build import INFINITY, REALS
+from ltsym.terms.sorts import EVENT
 
 if TYPE_CHECKING:
     from ltsym.syntax.parse import Parser
@@ -124,6 +125,8 @@ def at_average(p: Parser, name: str) -> bool:
     letter, following = Name.of(name).letter, p.peek().kind
     if letter not in _AVERAGES:
         return False
+    if Name.of(name).marks and name not in p.scope and following == "[":
+        p.fail(f"{name}[...] is not a known average")
     if following == "(" and p.peek(2).kind == "~":
         return True
     if following == "_" and p.peek(1).kind == "{":
@@ -136,7 +139,11 @@ def at_average(p: Parser, name: str) -> bool:
     p.position = closing(p, 1) if p.peek().kind == "_" else start
     inside = p.tokens[p.position : closing(p)]
     p.position = start
-    return any(token.kind in ("<", "<=", ">", ">=", "=", "!=", "in") for token in inside) or name == letter
+    if any(
+        token.kind in ("<", "<=", ">", ">=", "=", "!=", "in") or p.scope.get(token.text) == EVENT for token in inside
+    ):
+        return True
+    return name == letter and following != "[" and all(token.text != name for token in inside)  # not P[i] or P(1 - P)
 
 
 def average(p: Parser, name: Token) -> Tree:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ltsym.terms import build
 from ltsym.terms.tree import Term
@@ -61,6 +62,7 @@ class Name:
     primes: str = ""
 
     @classmethod
+    @lru_cache(maxsize=4096)
     def of(cls, name: str) -> "Name":
         rest, _, label = name.rstrip("'").partition(f"_{LABELLED}_")
         letter, subscript, _ = split_name(rest)

@@ -42,11 +42,16 @@ UNSAID = form("unsaid", sort=SET)
 
 def symbol(cursor: Cursor, name: str, lower: Pieces, upper: Pieces) -> Term:
     """A letter with its marks, once its scripts have been gathered: a name, an entry, a call or a power of one."""
-    reader, parts = cursor.reader, Name.of(name)
+    reader, parts = cursor.reader, Name.of(name.replace("-", ""))
+    if re.search(r"(^|-)\w-|-\w(_|$)", name):
+        raise Unreadable(f"{name} could be one word or a difference")
+    is_operator = parts.letter in ("E", "Pr") and parts.marks or parts.font[0] == "bb" or _is_word(parts)
+    if cursor.next.text == "[" and is_operator or cursor.next.text == "(" and parts.letter in ("bbE", "bbP", "Var"):
+        raise Unreadable(f"{name}{cursor.next.text}...{cursor.next.closing} is not a known average")
     indices: list[Term] = []
     if len(upper) == 1 and upper[0].words.isalpha():
         parts, upper = replace(parts, label=upper[0].words), ()
-    elif len(upper) == 1 and upper[0].text == "(" and _numbers(reader, parts, upper[0].inside):
+    elif len(upper) == 1 and upper[0].text == "(" and upper[0].closing and _numbers(reader, parts, upper[0].inside):
         parts, indices, upper = replace(parts, marks=(*parts.marks, NUMBERED)), [reader.expression(upper[0].inside)], ()
     labels = [_label(part) for part in split(lower, ",")] if lower else []
     if all(labels) and not indices:
@@ -95,6 +100,10 @@ def with_entries(terms: list[Term]) -> list[Term]:
     return [substitute(term, entries) for term in terms]
 
 
+def _is_word(parts: Name) -> bool:
+    return len(parts.font[1]) > 1 and f"\\{parts.font[1]}" not in tex.LETTERS and parts.font[1] != "eps"
+
+
 def _numbers(reader: Reader, parts: Name, above: Pieces) -> bool:
     """Whether a bracket above a letter is an index, as in w^{(t)}. In p^{(n-1)} it is one only beside a p^{(n)}."""
     return parts.letter != "e" and (
@@ -120,7 +129,7 @@ def is_point(pieces: Pieces) -> bool:
         p.text in ("_", "'") or p.text == "^" and (spell(p.inside) == "*" or spell(p.inside)[:1] == "(")
         for p in pieces[1:]
     ]
-    return all(marks)
+    return all(marks) and bool(pieces and (letter(pieces[0]) or pieces[0].text[-1].isdigit()))
 
 
 def _is_entry(reader: Reader, parts: Name, inside: Pieces) -> bool:
@@ -141,17 +150,17 @@ def _call(cursor: Cursor, parts: Name) -> str:
         return "apply"
     if names & reader.operands or str(parts) == "pi" or any(letter(piece) == str(parts) for piece in bracket.inside):
         return ""
-    is_word = (
-        len(parts.letter) > 1
-        and parts.font[0] != "bf"
-        and f"\\{parts.letter}" not in tex.LETTERS
-        and parts.letter != "eps"
-    )
     needs_brackets = cursor.ahead(1).text in ("^", "!") or any(
         p.text in ("+", "-", "/", "\\frac") for p in bracket.inside
     )
     return (
-        DOUBTFUL if is_word or GRADIENT in parts.marks or parts.letter in FUNCTION_LETTERS or not needs_brackets else ""
+        DOUBTFUL
+        if _is_word(parts)
+        or parts.font[0] not in ("", "bf")
+        or GRADIENT in parts.marks
+        or parts.letter in FUNCTION_LETTERS
+        or not needs_brackets
+        else ""
     )
 
 
