@@ -19,6 +19,8 @@ def indented(text, margin="    "):
     [
         f"{LET} a label costs $5 and we have\n{STEP}",
         f"It costs $5, or US$ 6 with $HOME set. {LET}\n{STEP}",
+        f"Let $$x>0$$. Then\n\n{STEP}",
+        "From $20 to $30, so $$ x+x = 2x $$ in all.",
         f"Let $ x > 0 $. Then\n{STEP}",
         f"{LET}\n\n$$\n|x| + 1\n- 1\n+ x\n> x\n$$",
         f"{LET} $$ 2x\n> x $$",
@@ -55,6 +57,7 @@ def test_the_step_and_its_hypothesis_are_read(check, text):
         ("\\[\na = b", "never closed"),
         ("\\begin{align} a = b", "never closed"),
         ("Let $y>0 be real.", "never closed"),
+        ("$$ \\left( a = b \\right). $$", "inside brackets"),
         ("    $$ a = b $$", "indent"),
         ("```{unheard-of}\n$$ a = b $$\n```", "taken for code"),
         ("$$ \\begin{cases} a = b \\end{cases} $$", "inside the environment cases"),

@@ -27,6 +27,7 @@ def steps(report):
         "\\[ x+x\n\\overset{\\text{(a)}}{=} \\underbrace{2x}_{\\ge 0} \\qquad (\\star) \\]",
         "\\[ x+x\n\\only<2->{= \\alert<3>{2x}} \\]",
         "\\[ \\begin{array}{c} x+x\n= 2x \n\n\\end{array} \\]",
+        "\\[ \\resizebox{\\linewidth}{!}{$ x+x\n= 2x $} \\]",
         "\\[ x+x \\]\n\\[ = 2x \\]",
         "\\[ 1 + x_1+\\dots+x_n\n= 1+\\sum_{i=1}^n x_i \\]",
     ],

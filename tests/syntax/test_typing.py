@@ -17,6 +17,7 @@ from ltsym.terms.errors import InputError
         (r"\begin{multlined}[t][3cm] a \end{multlined} \onslide<2-> b", "ab"),
         (r"{a \over b} + \left( c \over d \right) + \sqrt{1 \over 2}", r"\frac ab + (\frac cd) + \sqrt{\frac12}"),
         (r"\text{\bf X} + \mbox{\boldmath$\mu$} + \lvert\lvert x\rvert\rvert", r"\mathbf X + \bm\mu + \|x\|"),
+        (r"a \\[\stretch{1}] \\[2\jot + 1pt] b", r"a \\ \\ b"),
         (r"a + 1 \over b", r"\frac{a+1}{b}"),
         (r"\underset{x \sim D}{\mathbb{E}} \underset{\text{bias}}{\underbrace{y}}", r"\mathbb{E}_{x \sim D} y"),
         (r"E\left[\left. X \right| Y\right] + E\left[X \left| Y \right.\right]", "E[X|Y] + E[X|Y]"),
@@ -43,7 +44,9 @@ def test_a_bracket_that_is_no_option_and_a_comma_in_a_list_stay(typed, spelt):
     assert spell(pieces_of(typed)) == spelt
 
 
-@pytest.mark.parametrize("typed", ["0,25", "1,500", "1{,}125", r"\frac{0,5}{2}", "(1 + 0,05)", "1.000,5", "1.000.000"])
+@pytest.mark.parametrize(
+    "typed", ["0,25", "1,500", "1{,}125", r"\frac{0,5}{2}", "(1 + 0,05)", "4^{0,5}", "1.000,5", "1.000.000"]
+)
 def test_a_doubtful_number_in_latex_is_named(typed):
     with pytest.raises(InputError, match=r"the comma in|decimal point"):
         parse(f"${typed}$")

@@ -34,6 +34,7 @@ _STYLES = tex.commands("tiny scriptsize footnotesize small normalsize large Larg
 _OPENINGS = {"\\bgroup": "{", "\\begingroup": "\\begingroup", "\\(": "$", "\\[": "$$"}
 _CLOSINGS = {"}": "{", "\\egroup": "{", "\\endgroup": "\\begingroup", "\\)": "$", "\\]": "$$"}
 _SIGNS = frozenset("{}$&")
+_FIXED = _SIGNS | tex.commands("par ( ) [ ] \\")  # no definition changes them, so they need no looking up
 
 
 class TooManyFaults(Exception):
@@ -62,6 +63,10 @@ class Executor:
             token = stream.pop()
             if token.text[0] != "\\" and token.text not in _SIGNS:
                 self.tokens.append(token)
+                continue
+            if token.text in _FIXED:
+                self._group(token, stream)
+                unread = min(unread, len(stream))
                 continue
             if is_from_text:
                 outermost, unread = token, len(stream)

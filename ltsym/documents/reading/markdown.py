@@ -37,9 +37,9 @@ def markdown_tokens(library: Library, source: int) -> list[Token]:
         for found in _HEADER_DEFINITION.finditer(front[0]):
             tokens += tokenize(file.text, *found.span(1), source)
     cells = [_Cell(library, source, start, file.text[start:end]) for start, end in pairwise((*starts, len(file.text)))]
-    has_dollars = any(s.kind == "inline" and c.text[s.start] == "$" for c in cells for f in c.leaves for s in f.spans)
+    is_jekyll = file.path.suffix.lower() in (".md", ".markdown") and cells[0].has_only_doubles()
     for cell in cells:
-        tokens += cell.tokens(doubles_are_inline=not has_dollars and not file.cells)  # as in Jekyll
+        tokens += cell.tokens(doubles_are_inline=is_jekyll)
     return tokens
 
 
@@ -58,6 +58,15 @@ class _Cell:
     def _made(self, latex: str, at: int) -> list[Token]:
         return placed(latex, self._token("", at))
 
+    def has_only_doubles(self) -> bool:
+        """Whether $$ serves for inline formulas too, as in Jekyll. One that is a bare symbol, or set off, shows it."""
+        spans = [(span, leaf) for leaf in self.leaves for span in leaf.spans]
+        return not any(span.kind == "inline" and self.text[span.start] == "$" for span, _ in spans) and any(
+            not self._is_in_line(span, leaf) or not re.search(r"[=<>]|\\[lg]e", self.text[span.first : span.last])
+            for span, leaf in spans
+            if span.kind in ("double", "display", "latex")
+        )
+
     def tokens(self, *, doubles_are_inline: bool) -> Iterator[Token]:
         divisions: list[str] = []
         for leaf in self.leaves:
@@ -70,7 +79,8 @@ class _Cell:
             elif leaf.kind == "code":
                 self._report_code(leaf)
             else:
-                yield from self._made("\\section{}" * (leaf.kind == "heading" and not divisions), leaf.start)
+                if leaf.kind == "heading" and not divisions:
+                    yield self._token("\\section", leaf.start)
                 yield from self._paragraph(leaf, doubles_are_inline)
         for name in filter(None, reversed(divisions)):
             yield from self._made(f"\\end{{{name}}}", len(self.text))

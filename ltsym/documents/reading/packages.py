@@ -26,6 +26,9 @@ KERNEL = r"""
 \let\AtEndOfPackage\@firstofone \let\AtEndOfClass\@firstofone
 \def\DeclareOption{\@ifstar\@gobble\@DeclareOption} \def\@DeclareOption#1{\@namedef{ds@#1}}
 \def\qopname#1#2#3{\operatorname{#3}}
+\NewDocumentCommand\resizebox{smm}{\@boxed} \NewDocumentCommand\scalebox{mo}{\@boxed}
+\def\@boxed{\ifmmode\expandafter\@boxedinmath\else\expandafter\@firstofone\fi}
+\def\@boxedinmath#1{\@ifnextchar$\@unboxed{\unreadable{it holds a box of text}}#1} \def\@unboxed$#1${#1}
 \def\texorpdfstring#1#2{#1} \def\mathchoice#1#2#3#4{#1} \def\TextOrMath#1#2{\ifmmode#2\else#1\fi}
 """
 

@@ -1,7 +1,7 @@
 """Each chain with the prose that may bear on it: all that is needed to judge it, as plain text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ltsym.documents.prose.lasting import NATURES, symbols_in
@@ -12,7 +12,7 @@ from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD, Block, directiv
 from ltsym.documents.reading.requirements import REQUIRE, REQUIRE_ALL, required_signs
 from ltsym.documents.reading.sources import Library
 from ltsym.settings import Settings
-from ltsym.syntax.latex_in.pieces import BLOCK, Pieces, nest, spell
+from ltsym.syntax.latex_in.pieces import BLOCK, Piece, Pieces, nest, spell
 from ltsym.syntax.latex_in.tokens import UNREADABLE, Token, Unreadable, unreadable
 from ltsym.syntax.latex_in.vocabulary import COMPARISONS
 
@@ -71,12 +71,20 @@ def _read_whole(block: Block) -> Display:
             side += mark
         display.remarks = [UNREAD]
     if not any(chain.relations for chain in display.chains):
-        for piece in pieces:
-            if piece.text == UNREADABLE:
-                raise Unreadable(piece.words)
-            if piece.text == BLOCK and piece == pieces[0] and any(held.text in COMPARISONS for held in piece.inside):
-                raise Unreadable(f"its relations stand inside the environment {piece.words}")
+        if marks := [piece for piece in pieces if piece.text == UNREADABLE]:
+            raise Unreadable(marks[0].words)
+        if holder := _holder([piece for piece in pieces if not piece.is_stray and piece.text not in ".,&"]):
+            raise Unreadable(f"its relations stand inside {holder}")
     return display
+
+
+def _holder(pieces: Sequence[Piece]) -> str:
+    """What a display with no step keeps a comparison in, if that is all that the display holds."""
+    if len(pieces) != 1 or not (pieces[0].closing or pieces[0].text == BLOCK):
+        return ""
+    if pieces[0].text in ("(", "[", BLOCK) and any(held.text in COMPARISONS for held in pieces[0].inside):
+        return f"the environment {pieces[0].words}" if pieces[0].words else "brackets"
+    return _holder(pieces[0].inside)
 
 
 class _Walk:

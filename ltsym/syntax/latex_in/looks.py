@@ -8,6 +8,7 @@ from ltsym.syntax.latex_in.tokens import Stream, Token, text_of, unreadable
 _UNIT = r"(?:true)?(?:pt|pc|in|bp|cm|mm|dd|cc|sp|em|ex|mu|px|rem|fill?)"
 _AMOUNT = rf"[-+ ]*(?:[\d.,]+ *{_UNIT}|[\d.,]* *\\[A-Za-z@]+)"
 _LENGTH = re.compile(rf"{_AMOUNT}(?: *(?:plus|minus){_AMOUNT})*")
+_SUM = re.compile(rf"{_LENGTH.pattern}(?: *(?=[-+]){_AMOUNT})*")
 _INFIX = {"\\over": "\\frac", "\\choose": "\\binom"}
 _MATHEMATICAL = tex.LETTERS | tex.OPERATORS | tex.commands("infty dots") | tex.SYNONYMS.keys()
 
@@ -49,7 +50,7 @@ def _option(stream: Stream, pattern: str, opening: str = "[", closing: str = "]"
 def _is_length(text: str) -> bool:
     if _MATHEMATICAL.intersection(re.findall(r"\\[A-Za-z]+", text)):
         return False
-    return bool(_LENGTH.fullmatch(text)) or text.lstrip("- ").startswith(("\\dimexpr", "\\glueexpr"))
+    return bool(_SUM.fullmatch(text)) or text.lstrip("- ").startswith(("\\dimexpr", "\\glueexpr", "\\stretch"))
 
 
 def _pass_over_length(stream: Stream) -> None:

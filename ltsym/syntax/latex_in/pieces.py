@@ -178,7 +178,8 @@ def _command(text: str, stream: Stream, token: Token, depth: int) -> list[Piece]
         command = tex.SYNONYMS.get(tokens[0].text, tokens[0].text) if len(tokens) == 1 else ""
         for _ in range(tex.ARITY.get(command, command == TEXT) if command[:1] == "\\" else 0):  # as in x^\frac12
             tokens += [Token("{"), *stream.argument(), Token("}")]
-        return nest(tokens, depth + 1, in_list=text not in ("\\frac", "\\sqrt", "\\binom"))
+        is_power = text == "^" and not any(each.text[-1].isalpha() for each in tokens)
+        return nest(tokens, depth + 1, in_list=not is_power and text not in ("\\frac", "\\sqrt", "\\binom"))
 
     if text == UNREADABLE:
         return [Piece(text, words=text_of(stream.argument()) if stream.ahead() == "{" else "", token=token)]
