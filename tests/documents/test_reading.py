@@ -219,3 +219,9 @@ def test_any_document_gives_a_report_or_an_input_error(check, parts, suffix):
 @pytest.mark.parametrize("display", [r"\[ |x| = x \]", "$$ |x| = x $$", r"\begin{align} |x| &= x \end{align}"])
 def test_a_typo_in_an_inline_formula_costs_only_that_formula(check, typo, display):
     assert steps(check(f"Let $x>0$. The delay is {typo} here. Then\n{display}")) == [(2, "proved")]
+
+
+@pytest.mark.parametrize("claim", [r"\frac14 = 0,25", "4^{0,5} = 2", r"|0,5| = \frac12", r"1{,}125 \ge 2"])
+def test_a_step_with_a_doubtful_number_names_it(check, claim):
+    (step,) = check(f"\\[ {claim} \\]").steps
+    assert (step.code, "the comma in" in step.message) == ("unreadable", True)

@@ -137,7 +137,7 @@ class Reader:
             term = self.expression(pieces)
             return unexplained(pieces) if is_infinite(term) else term
         except (Unreadable, SortError):
-            if self.alone or any(piece.is_stray for piece in walk(pieces)):
+            if self.alone or any(piece.is_stray or piece.text == DOUBTFUL for piece in walk(pieces)):
                 raise
             return unexplained(pieces)
 
@@ -145,7 +145,7 @@ class Reader:
         try:
             return self.statement(pieces)
         except (Unreadable, SortError):
-            if self.alone or any(piece.is_stray for piece in walk(pieces)):
+            if self.alone or any(piece.is_stray or piece.text == DOUBTFUL for piece in walk(pieces)):
                 raise
             return unexplained(pieces, EVENT)
 

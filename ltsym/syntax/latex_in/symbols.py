@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ltsym.syntax.latex_in import typed
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import TRANSPOSE, atom, letter, pattern, unexplained
-from ltsym.syntax.latex_in.pieces import Piece, Pieces, spell, split
+from ltsym.syntax.latex_in.pieces import DOUBTFUL, Piece, Pieces, spell, split
 from ltsym.syntax.latex_in.readings import CALL, INDEX
 from ltsym.syntax.latex_in.tokens import Unreadable
 from ltsym.syntax.names import GRADIENT
@@ -44,6 +44,8 @@ def with_words(pieces: Sequence[Piece]) -> list[Piece]:
 
 def is_label(script: Pieces) -> bool:
     """Whether a superscript cannot be an exponent: (t), *, a word, or a list."""
+    if any(piece.text == DOUBTFUL for piece in script):
+        return False
     if len(script) == 1 and (script[0].words or script[0].text in tex.OPERATORS or script[0].closing == ")"):
         return script[0].closing != ")" or not any(piece.text in ("/", "\\frac") for piece in script[0].inside)
     marks = all(piece.text in (*_MARKS, "\\perp", "\\circ", "\\infty", "\\sharp") for piece in script)
