@@ -225,3 +225,13 @@ def test_a_typo_in_an_inline_formula_costs_only_that_formula(check, typo, displa
 def test_a_step_with_a_doubtful_number_names_it(check, claim):
     (step,) = check(f"\\[ {claim} \\]").steps
     assert (step.code, "the comma in" in step.message) == ("unreadable", True)
+
+
+def test_a_row_of_dots_costs_only_the_step_after_it(check):
+    report = check(r"\begin{align} x+x &= 2x \\ &\vdots \\ &= 4x/2 \\ &= x+x \end{align}")
+    assert [step.status for step in report.steps] == ["proved", "skipped", "proved"]
+
+
+def test_a_dual_norm_is_read_and_is_not_the_norm(check):
+    report = check(r"\[ \|x\|^* + \|x\|^* = 2\|x\|^* = 2\|x\| \]")
+    assert [step.status for step in report.steps] == ["proved", "undecided"]

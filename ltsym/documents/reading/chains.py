@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ltsym.documents.reading.outline import CLOSE, OPEN, prose_of
 from ltsym.syntax.latex_in import vocabulary as tex
@@ -51,8 +52,10 @@ def read_display(pieces: Pieces) -> Display:
     display = Display(remarks=[_prose([piece]) for piece in pieces if piece.text == REASON])
     pieces = tuple(piece for piece in pieces if piece.text != REASON)
     current: Chain | None = None
-    for row in split(pieces, ["\\\\"]):
-        formula, rest = _first_formula(row)
+    rows = [(row, *_first_formula(row)) for row in split(pieces, ["\\\\"])]
+    for (row, formula, rest), (_, following, _) in pairwise([*rows, ((), [], ())]):
+        if [piece.text for piece in formula] == ["\\dots"] and following and following[0].text in tex.RELATIONS:
+            current = None  # it stands for steps that are left out
         if formula:
             if current is None or not _goes_on(current, formula, row):
                 display.chains.append(current := Chain(arrow=_arrow(row[:3])))

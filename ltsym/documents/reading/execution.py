@@ -48,6 +48,7 @@ class Executor:
         self.tokens: list[Token] = []
         self.spans: list[tuple[int, range]] = []  # each file that was read, with its stretch of `tokens`
         self.commands: dict[str, Command] = {"\\begin": self._begin, "\\end": self._end}
+        self.commands |= dict.fromkeys(["\\lowercase", "\\uppercase"], self._change_case)
         self.is_markdown = False  # whose renderers have no local definitions
         self.is_leaving = False  # the file
         self.is_silent = False
@@ -153,6 +154,10 @@ class Executor:
                 meaning = replace(meaning, is_long="\\long" in prefixes, is_robust="\\protected" in prefixes)
             is_global = self.is_markdown or "\\global" in prefixes or command in GLOBAL
             meanings.define(name, meaning, is_global=is_global)
+
+    def _change_case(self, token: Token, stream: Stream) -> None:
+        change = str.lower if token.text == "\\lowercase" else str.upper
+        stream.push([t._replace(text=change(t.text)) if len(t.text) == 1 else t for t in self.mouth.braced(stream)])
 
     def _group(self, token: Token, stream: Stream) -> None:
         """Pass a token on, and follow the groups and formulas that it opens or closes."""

@@ -35,7 +35,10 @@ _DEFINITION = re.compile(
 
 @cache
 def standard_names() -> dict[str, frozenset[str]]:
-    """The commands without an @ that "latex" itself, and each of the commonest classes and packages, defines."""
+    """The commands without an @ that "latex" itself, and each of the commonest classes and packages, defines.
+
+    tests/documents/standard_names.py writes the list.
+    """
     entries = re.split(r"\n(?! )", files(__package__).joinpath("standard_names.txt").read_text("utf-8").strip())
     return {owner: frozenset("\\" + name for name in names) for owner, *names in map(str.split, entries)}
 

@@ -339,7 +339,8 @@ class Cursor:
         reader, parts = self.reader, split(piece.inside, ",")
         if piece.text == "\\lVert":
             label, letters = pattern(self.script("_"))
-            power = self.script("^") if not label else ()
+            is_marked = self.next.text == "^" and symbols.is_label(self.next.inside)  # as a dual norm is
+            power = self.script("^") if not label and not is_marked else ()
             label, letters = (label, letters) if label else pattern(self.script("_"))
             norm = atom(f"{NORM}_{{{label}}}" if label else NORM, [*letters, reader.argument(piece.inside)])
             return norm ** reader.expression(power) if power else norm
