@@ -2,7 +2,8 @@
 
 The chapter is the tests' documents, as in checking.py, read through a root. In each of its sections that has a slip
 that can be refuted, the slip is typed and then mended. Each text is new to the server, so no verdict is remembered.
-The baseline is `ltsym check` on the saved file, with its cache.
+The baseline is `ltsym check` on the saved file, with its cache. Beside the clock stands the server's CPU time with its
+pause for the next keystroke, which is what the clock shows on an idle machine. It needs Linux's /proc.
 
 usage: python benchmarks/editing.py [--steps N]
 """
@@ -18,6 +19,11 @@ import time
 from pathlib import Path
 
 from checking import TESTS, count_steps
+
+from ltsym.api.checking import TIMEOUT
+from ltsym.editor.alone import verdict
+from ltsym.editor.draft import Draft
+from ltsym.editor.worker import PAUSE
 
 sys.path.insert(0, str(TESTS.parent))
 from editor.client import Client  # noqa: E402
@@ -49,13 +55,25 @@ def chapter(texts, edited=None, *, slip=False):
     return "".join(parts), range(start, start + parts[edited or 0].count("\n"))
 
 
+def is_refuted(texts, k, path):
+    text, lines = chapter(texts, k, slip=True)
+    draft = Draft(path, {path: text}, (), TIMEOUT)
+    steps = [step for step in draft.steps if draft.point(draft.sign(step).start)[0] in lines]
+    return any(verdict(step, TIMEOUT).code.startswith("false") for step in steps)
+
+
 def errors(marks, lines):
     return any(mark["severity"] == 1 and mark["range"]["start"]["line"] in lines for mark in marks)
 
 
 def show(name, seconds):
     within = sum(each <= 1 for each in seconds)
-    print(f"{name:28}{statistics.median(seconds):9.2f}{max(seconds):9.2f}   {within} of {len(seconds)}")
+    print(f"{name:36}{statistics.median(seconds):9.2f}{max(seconds):9.2f}   {within} of {len(seconds)}")
+
+
+def clocks(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return time.perf_counter(), (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def main():
@@ -75,12 +93,7 @@ def main():
             return time.perf_counter() - start, done
 
         print(check(chapter(texts)[0])[1].stdout.splitlines()[-1])
-        slips, saved = [], []
-        for k in (k for k, text in enumerate(texts) if SLIP.search(text)):
-            seconds, done = check(chapter(texts, k, slip=True)[0])
-            slips += [k] * (done.returncode == 1)
-            saved += [seconds] * (done.returncode == 1)
-        check(chapter(texts)[0])  # the cache forgets the slips
+        slips = [k for k, text in enumerate(texts) if SLIP.search(text) and is_refuted(texts, k, path)]
         client, uri = Client(folder), path.as_uri()
         client.type(uri, chapter(texts)[0])
         client.marks(uri)
@@ -88,15 +101,16 @@ def main():
         for k in slips:
             for slip, seconds in ((True, typed), (False, mended)):
                 text, lines = chapter(texts, k, slip=slip)
-                start = time.perf_counter()
+                start = clocks(client.process)
                 client.type(uri, text)
                 client.marks(uri, lambda marks, lines=lines, slip=slip: errors(marks, lines) == slip)
-                seconds.append(time.perf_counter() - start)
+                seconds.append([now - then for now, then in zip(clocks(client.process), start, strict=True)])
         client.close()
-        print(f"{'':28}{'median s':>9}{'worst s':>9}   within 1 s")
-        show("a slip is marked", typed)
-        show("its mark is gone", mended)
-        show("ltsym check, after a save", saved)
+        print(f"{'':36}{'median s':>9}{'worst s':>9}   within 1 s")
+        for name, seconds in (("a slip is marked", typed), ("its mark is gone", mended)):
+            show(f"{name}, clock", [clock for clock, _ in seconds])
+            show(f"{name}, CPU and pause", [cpu + PAUSE for _, cpu in seconds])
+        show("ltsym check after a save, clock", [check(chapter(texts, k, slip=True)[0])[0] for k in slips[::5]])
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from ltsym.derive.verdict import judged
 from ltsym.documents.findings import Finding
 from ltsym.documents.judging.proving import recording
-from ltsym.documents.judging.verdicts import judge
 from ltsym.documents.report import located_step
+from ltsym.editor.alone import verdict
 from ltsym.editor.draft import Draft, Position
 from ltsym.kernel.replay import Certificate
 from ltsym.render.exposition import Block, Chain, Nested, Paragraph, Statement, Words, listing
@@ -68,9 +68,8 @@ def account(draft: Draft, step: Position, finding: Finding) -> str:
 
 def _proofs(draft: Draft, step: Position) -> list[str]:
     """A finding does not hold its certificates, so the step is proved again."""
-    others = frozenset(range(len(step.chain.signs))) - {step.index}
     with recording() as certificates:
-        if judge(step.chain.task, draft.timeout, others)[step.index].code != "proved":
+        if verdict(step, draft.timeout).code != "proved":
             return ["The time limit passed before its proof was found again."]
     proofs = [_Proof(certificate).render().strip().splitlines() for certificate in certificates]
     return ["\n".join(lines[:MAX_PROOF_LINES] + ["…"] * (len(lines) > MAX_PROOF_LINES)) for lines in proofs]

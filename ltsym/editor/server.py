@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from itertools import islice
 from pathlib import Path
 
 from lsprotocol import types as lsp
@@ -10,7 +11,9 @@ from pygls.uris import to_fs_path
 
 from ltsym import __version__
 from ltsym.documents.report import Step
+from ltsym.editor.actions import actions
 from ltsym.editor.draft import LINE_END, Draft, Point
+from ltsym.editor.hover import account
 from ltsym.editor.worker import Mark, Worker
 
 _SUFFIXES = {"latex": ".tex", "tex": ".tex", "markdown": ".md", "quarto": ".qmd", "rmd": ".rmd"}
@@ -96,8 +99,6 @@ def _save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
 
 async def _hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
     def hover(draft: Draft) -> lsp.Hover | None:
-        from ltsym.editor.hover import account  # as slow to load as the prover
-
         point = ls.point(draft, params.position)
         if not (steps := draft.steps_at(point, point)):
             return None
@@ -121,11 +122,9 @@ async def _actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAct
     uri = params.text_document.uri
 
     def offered(draft: Draft) -> list[lsp.CodeAction]:
-        from ltsym.editor.actions import actions
-
         line_end = found[0] if (found := LINE_END.search(draft.typed)) else "\n"
         steps = draft.steps_at(ls.point(draft, params.range.start), ls.point(draft, params.range.end))
-        steps = [step for step in steps if ls.worker.has_judged(step) and ls.worker.finding(step).code != "proved"]
+        unproved = (step for step in steps if ls.worker.finding(step).code != "proved")
         return [
             lsp.CodeAction(
                 action.title,
@@ -134,7 +133,7 @@ async def _actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAct
                     {uri: [lsp.TextEdit(ls.range(draft, action.span), action.text.replace("\n", line_end))]}
                 ),
             )
-            for step in steps[:MAX_SELECTED]
+            for step in islice(unproved, MAX_SELECTED)
             for action in actions(draft, step, ls.worker.finding)
         ]
 

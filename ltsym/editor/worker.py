@@ -16,12 +16,14 @@ from ltsym.documents.checker import judge_batch
 from ltsym.documents.findings import Finding
 from ltsym.documents.reading.sources import SUFFIXES, Problem
 from ltsym.documents.report import Step, located_step
+from ltsym.editor import alone
 from ltsym.editor.draft import Draft, Position
 from ltsym.terms.clock import Cancelled, cancelled_when
 
 T = TypeVar("T")
 PAUSE = 0.1  # seconds without a keystroke before a text is read
 MAX_FINDINGS = 20_000  # chains remembered, so that undoing an edit costs nothing
+MAX_EDITED = 3  # steps; when more have changed, none is put before its chain
 _STACK = 64 << 20  # bytes; on some systems a thread gets too few for Python's depth of recursion
 
 Mark = tuple[range, Step | Problem]
@@ -86,12 +88,10 @@ class Worker:
                 self._passing.add(key)
         return self._findings[step.key][step.index]
 
-    def has_judged(self, step: Position) -> bool:
+    def _has_judged(self, step: Position) -> bool:
         return step.key in self._findings
 
     def _run(self) -> None:
-        import ltsym.documents.judging.verdicts  # noqa: F401 - now, or the first edit of a cached text would wait for it
-
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._is_stale or self._questions or self._unfinished())
@@ -141,19 +141,22 @@ class Worker:
             document.draft = draft
             document.waiting = sorted(
                 (step for step in draft.steps if step.key not in self._findings),
-                key=lambda step: (step.name in document.verdicts, abs(draft.sign(step).start - cursor)),
+                key=lambda step: (step.name in document.verdicts, _distance(draft.sign(step).start, cursor)),
                 reverse=True,
             )
         return document.draft
 
     def _advance(self, path: Path) -> None:
-        """Judge one more chain, and publish the marks if they are new or final."""
+        """Judge a step that was edited, or else one more chain, and publish the marks if they are new or final."""
         document = self._documents[path]
         with cancelled_when(lambda: self._is_stale or bool(self._questions)):
             draft = self._draft(path)
-            if document.waiting:
+            edited = [step for step in document.waiting or () if step.name not in document.verdicts]
+            if document.shown is not None and 0 < len(edited) <= MAX_EDITED:
+                document.verdicts[edited[-1].name] = alone.verdict(edited[-1], self._timeout)
+            elif document.waiting:
                 self.finding(document.waiting[-1])
-        document.waiting = [step for step in document.waiting or () if not self.has_judged(step)] or None
+        document.waiting = [step for step in document.waiting or () if not self._has_judged(step)] or None
         marks = self._marks(document, draft)
         if document.waiting is None or marks != (document.shown or []):
             document.shown = marks
@@ -167,12 +170,17 @@ class Worker:
         marks: list[Mark] = [(draft.token_at(draft.offset(p.line, p.column)), p) for p in draft.problems]
         verdicts = {}
         for step in draft.steps:
-            if finding := self.finding(step) if self.has_judged(step) else document.verdicts.get(step.name):
+            if finding := self.finding(step) if self._has_judged(step) else document.verdicts.get(step.name):
                 verdicts[step.name] = finding
                 if (found := located_step(draft.library, step.chain, step.index, finding)).severity != "note":
                     marks.append((draft.extent(step), found))
         document.verdicts = verdicts
         return marks
+
+
+def _distance(sign: int, cursor: int) -> tuple[bool, int]:
+    """An edit is most often to the right side of the step before it."""
+    return sign > cursor + 1, abs(sign - cursor)
 
 
 def _answer(future: "Future[Any]", value: object) -> None:

@@ -14,6 +14,7 @@ from conftest import program
 from editor.client import PATIENCE, Client
 
 from ltsym.documents.judging import verdicts
+from ltsym.editor import alone
 from ltsym.editor.worker import Worker
 from ltsym.terms.clock import tick
 
@@ -47,6 +48,9 @@ def test_a_slip_is_marked_and_mended(client, uri):
     client.type(uri, SQUARE.format(1))
     assert client.marks(uri) == []
     assert "Proof." in client.hover(uri, 1)
+    client.type(uri, SQUARE.format(3))
+    assert "fix" not in client.marks(uri)[0]["message"]  # the mark does not wait for it
+    assert "fix: write " in client.marks(uri)[0]["message"]
 
 
 def test_columns_count_as_the_editor_does(client, uri):
@@ -93,6 +97,7 @@ def test_an_edit_cancels_stale_work_and_other_marks_stay(tmp_path, monkeypatch):
         return judge(task, *options)
 
     monkeypatch.setattr(verdicts, "judge", endless_on_77)
+    monkeypatch.setattr(alone, "judge", endless_on_77)
     worker = Worker(lambda draft, marks: published.put([found.line for _, found in marks]), (), 60)
     worker.start()
     text = "\\[ 1+1 = 3 \\]\n\\section{Next}\n\\[ 2+2 = %d \\]"

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -32,6 +33,7 @@ from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import NUMBER
 from ltsym.terms.tree import Term, lift, node, subterms, var, variables
 
+SEEKS_FIXES = ContextVar("seeks_fixes", default=True)  # an editor marks a slip before it knows the fix
 MAX_EDITS, MAX_WORK = 1_500, 200_000
 TIGHT = 0.05  # the relative gap within which an inequality counts as sharp
 Rule = Callable[[Model, float], Any]
@@ -267,6 +269,8 @@ class Evidence:
         return self.keeps_its_sign and is_scalar and prove(self.reversed_step(strictly=True), self.timeout) is not None
 
     def fix(self) -> str:
+        if not SEEKS_FIXES.get():
+            return ""
         with suppress(OutOfTime), time_limit(2 * self.timeout):
             return self._fix()
         return ""
