@@ -9,10 +9,10 @@ from ltsym.syntax.layout import factors, summands
 from ltsym.syntax.names import apart
 from ltsym.syntax.surface import Tree, parts
 from ltsym.syntax.tokens import number
-from ltsym.terms.build import add, mul
+from ltsym.terms.build import REALS, add, mul
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import AVERAGES, NUMBER, VECTOR
-from ltsym.terms.tree import Term, node, var
+from ltsym.terms.tree import Term, node, subterms, var
 
 # Given "E" or "Pr", the body of `E[...]` or `Pr[...]` and any draws named as in `E_z[...]`, binds what is random.
 Implicit = Callable[..., Term]
@@ -86,6 +86,16 @@ class Builder:
                 body = (body - self.implicit("E", body, *names)) ** 2
             return self.implicit("E" if body.sort == NUMBER else "Pr", body, *names)
         return node(op, *args)
+
+
+def with_premises(claim: Term) -> Term:
+    """Of plain numbers, "for all x > 0" is "for all x, if x > 0", which is the form that scalar algebra works with."""
+    if claim.op != "forall" or any(t.op in AVERAGES or t.op == "var" and t.sort != NUMBER for t in subterms(claim)):
+        return claim
+    x, domain, body = claim.args
+    if domain.op == "filter" and domain.args[:2] == (x, REALS):
+        return node("forall", x, REALS, node("implies", domain.args[2], with_premises(body)))
+    return node("forall", x, domain, with_premises(body))
 
 
 def _applied(f: Term, args: Sequence[Term]) -> Term:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
-from ltsym.elaborate.building import Builder, Implicit
+from ltsym.elaborate.building import Builder, Implicit, with_premises
 from ltsym.elaborate.inference import Inference
 from ltsym.elaborate.naming import resolved
 from ltsym.syntax.floats import binary_number
@@ -44,7 +44,7 @@ def read_together(
     declared = {**{x.name: x.sort for x in shaped}, **(sorts or {})}
     trees = resolved(_trees(formulas, declared), declared)
     builder = Builder(Inference(trees, declared), implicit)
-    return [builder.term(formula) for formula in trees]
+    return [formula.data if formula.op == "term" else with_premises(builder.term(formula)) for formula in trees]
 
 
 def _trees(formulas: Sequence[Any], declared: Mapping[str, Sort]) -> list[Tree]:

@@ -22,6 +22,7 @@ from ltsym.syntax.layout import (
     is_unnamed,
     kind_of_norm,
     operator_of,
+    restricted,
     signed,
     summands,
 )
@@ -128,7 +129,7 @@ class _Latex:
     def printed(self, term: Term) -> Printed:
         op, args = term.op, term.args
         if op in BINDERS:
-            return self.binder(term)
+            return self.binder(restricted(term))
         if op in RELATIONS or is_chain(term):
             return " ".join(self.pieces(term)), Level.RELATION
         match op:

@@ -84,6 +84,15 @@ def is_chain(claim: Term) -> bool:
     return one_way and all(a.args[1] is b.args[0] for a, b in zip(links, links[1:], strict=False))
 
 
+def restricted(binder: Term) -> Term:
+    """For all x, if x > 0 then ... is printed as for all x > 0."""
+    x, domain, body = binder.args[0], binder.args[1], binder.args[-1]
+    if binder.op == "forall" and domain is REALS and body.op == "implies":
+        within = Term("filter", (x, REALS, body.args[0]))
+        return Term("forall", (x, within, body.args[1])) if condition_on(x, within) else binder
+    return binder
+
+
 def condition_on(x: Term, domain: Term) -> Term | None:
     """For a binder over the reals that meet a comparison, such as sup over t > 0, that comparison."""
     if domain.op == "filter" and domain.args[:2] == (x, REALS):

@@ -20,10 +20,6 @@ def assumptions(exprs: Iterable[Any]) -> list[Tree]:
     return [fact for symbol in symbols_of(exprs).values() for fact in _of_symbol(symbol, exprs)]
 
 
-def random_names(exprs: Iterable[Any]) -> list[str]:
-    return [name for name, symbol in symbols_of(exprs).items() if is_random(symbol)]
-
-
 def with_limits(exprs: Iterable[Any]) -> list[Any]:
     return [expr for expr in exprs if isinstance(expr, sympy.Basic) and expr.has(sympy.Sum, sympy.Product)]
 

@@ -21,6 +21,7 @@ from ltsym.syntax.layout import (
     is_unnamed,
     kind_of_norm,
     operator_of,
+    restricted,
     signed,
     summands,
 )
@@ -79,7 +80,7 @@ class _Text:
     def printed(self, term: Term) -> Printed:
         op, args = term.op, term.args
         if op in BINDERS:
-            return self.binder(term)
+            return self.binder(restricted(term))
         if op in RELATIONS or is_chain(term):
             links = args if op == "and" else (term,)
             rest = "".join(f" {self.sign(link.op)} {self.at(link.args[1], Level.SUM)}" for link in links)

@@ -177,6 +177,12 @@ def test_what_is_not_understood_is_not_refuted(claim):
     assert ltsym.prove(claim, timeout=2).status == "undecided"
 
 
+def test_a_trailing_quantifier_is_proved():
+    claim = r"\log x \le x - 1 \quad \forall x > 0"
+    assert ltsym.prove(claim).status == "proved"
+    assert to_ascii(read(claim)) == "forall x > 0: log(x) <= x - 1"
+
+
 def test_settings_give_macros_and_never_change_a_value(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "ltsym.toml").write_text("[macros]\nhalf = '\\frac{#1}{2}'\n")
