@@ -4,13 +4,14 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from ltsym.documents import archives, checker
+from ltsym.documents import checker
 from ltsym.documents.reading.passages import Located
 from ltsym.documents.reading.sources import Library, Problem
 from ltsym.documents.report import Report
 from ltsym.terms.errors import InputError
 
 TIMEOUT = 2.0
+ARCHIVES = (".zip", ".tar", ".tgz", ".gz")
 
 
 def check(
@@ -41,7 +42,7 @@ def check(
     allowed = [allow] if isinstance(allow, str | os.PathLike) else list(allow)
     if missing := [each for each in allowed if not isinstance(each, str | os.PathLike) or not os.path.exists(each)]:
         raise InputError(f"there is no file or folder {missing[0]} to allow")
-    packed = [each for each in dict.fromkeys(map(Path, paths)) if archives.is_archive(each)]
+    packed = [each for each in dict.fromkeys(map(Path, paths)) if each.suffix.lower() in ARCHIVES and each.is_file()]
     plain = [each for each in map(Path, paths) if each not in packed]
     if since is not None and (not isinstance(since, str) or packed):
         raise InputError("--since takes the name of a commit, and files in its repository; an archive has no history")
@@ -61,8 +62,10 @@ def check(
 
     reports = [checked(plain, cache)] if plain else []
     for archive in packed:
+        from ltsym.documents.archives import check_archive
+
         try:
-            reports.append(archives.check_archive(archive, lambda folder: checked([folder])))
+            reports.append(check_archive(archive, lambda folder: checked([folder])))
         except InputError as error:
             if len(paths) == 1:
                 raise

@@ -18,7 +18,6 @@ from ltsym.documents.report import Report
 from ltsym.files import note_input
 from ltsym.terms.errors import InputError, TooLarge
 
-SUFFIXES = (".zip", ".tar", ".tgz", ".gz")
 MAX_MEMBERS = 10_000
 MAX_UNPACKED = 500_000_000  # bytes
 _CHUNK = 1 << 20
@@ -31,10 +30,6 @@ class _Member:
     name: str
     size: int
     open: Callable[[], IO[bytes]] | None  # None for a link or a device
-
-
-def is_archive(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES and path.is_file()
 
 
 def check_archive(archive: Path, check_folder: Callable[[Path], Report]) -> Report:

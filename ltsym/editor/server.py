@@ -1,6 +1,7 @@
 """The Language Server Protocol over standard input and output. No handler waits for the checker."""
 
 import asyncio
+import gc
 import re
 from itertools import islice
 from pathlib import Path
@@ -63,6 +64,8 @@ def serve(allowed: tuple[Path, ...], timeout: float) -> None:
     server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)(_save)
     server.feature(lsp.TEXT_DOCUMENT_HOVER)(_hover)
     server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))(_actions)
+    gc.freeze()  # what is loaded stays, and the collector need not walk it after every edit
+    gc.set_threshold(50_000)
     server.start_io()
 
 

@@ -21,7 +21,7 @@ from ltsym.editor.draft import Draft, Position
 from ltsym.terms.clock import Cancelled, cancelled_when
 
 T = TypeVar("T")
-PAUSE = 0.1  # seconds without a keystroke before a text is read
+PAUSE = 0.05  # seconds without a keystroke before a text is read
 MAX_FINDINGS = 20_000  # chains remembered, so that undoing an edit costs nothing
 MAX_EDITED = 3  # steps; when more have changed, none is put before its chain
 _STACK = 64 << 20  # bytes; on some systems a thread gets too few for Python's depth of recursion
@@ -98,11 +98,18 @@ class Worker:
                 if self._is_stale:
                     self._take_texts()
                 asked = self._questions.popleft() if self._questions else None
-            with suppress(Cancelled):
+            path = None if asked else self._unfinished()
+            try:
                 if asked:
                     self._serve(*asked)
-                elif path := self._unfinished():
+                elif path:
                     self._advance(path)
+            except Cancelled:
+                pass
+            except Exception:  # the server outlives a fault, which goes to the editor's log
+                traceback.print_exc()
+                if path:
+                    del self._documents[path]  # until the next edit
 
     def _unfinished(self) -> Path | None:
         documents = reversed(self._documents.items())
@@ -128,8 +135,6 @@ class Worker:
             if path in self._documents and not answer.cancelled():
                 with cancelled_when(lambda: self._is_stale or answer.cancelled()):
                     _answer(answer, question(self._draft(path)))
-        except Exception:  # the server outlives a fault, which goes to the editor's log
-            traceback.print_exc()
         finally:
             _answer(answer, None)
 
