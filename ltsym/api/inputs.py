@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
 
 from ltsym.elaborate.assumptions import taken_for_granted
+from ltsym.elaborate.declarations import make_random
 from ltsym.elaborate.entries import listed_entries
 from ltsym.elaborate.reading import is_sympy, listed, read, read_given, read_number, read_together
+from ltsym.elaborate.scope import Scope
+from ltsym.elaborate.statements import Statement, read_statement
 from ltsym.render.notation import synonyms
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.errors import InputError
+from ltsym.terms.scalars import has_operators
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, var, variables
 
@@ -39,6 +43,17 @@ class Caller:
         """The hypotheses given, then what the symbols' assumptions add."""
         stated = read_given(given)
         return tuple(dict.fromkeys([*stated, *taken_for_granted(self.objects, stated)]))
+
+    def read_statement(self, claim: Any, given: Any) -> Statement:
+        """SymPy's random symbols are declared, and its assumptions are hypotheses."""
+        if not self.objects:
+            return read_statement(claim, given)
+        from ltsym.syntax.bridge import is_random
+
+        scope, random = make_random(Scope(), [var(name) for name, x in self.symbols.items() if is_random(x)])
+        plain = [h.written for h in read_statement(claim, given, scope).stated if not has_operators(h.written)]
+        found = read_statement(claim, [*listed(given), *taken_for_granted(self.objects, plain)], scope)
+        return replace(found, declared=(random, *found.declared)) if random.subjects else found
 
     def sympy(self, term: Term | None) -> Any:
         from ltsym.syntax.bridge import to_sympy

@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from ltsym.api.inputs import Caller
+from ltsym.derive.migration import migrated
 from ltsym.derive.verdict import Verdict, decide, judged
-from ltsym.elaborate.reading import read_claim
-from ltsym.kernel.serial import loads
-from ltsym.search.operators.declarations import read_problem
+from ltsym.kernel.serial import VERSION, versioned
 from ltsym.syntax.lookalikes import misreading
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError
@@ -26,12 +25,14 @@ def prove(claim: Any, given: Any = (), timeout: float = 10) -> Verdict:
     """
     _require_seconds(timeout)
     caller = Caller.of(claim, given)
-    claim, given = read_problem(claim, given) or (read_claim(claim), given)
-    return replace(decide(claim, caller.given(given), timeout), symbols=caller.symbols)
+    statement = caller.read_statement(claim, given)
+    return replace(decide(statement.claim.meant, statement.given, timeout), written=statement, symbols=caller.symbols)
 
 
 def verify(certificate: str | bytes, timeout: float = 60) -> Verdict:
     """Replay a certificate, with no search. One that does not replay is undecided, and its verdict says why.
+
+    One in format version 1 is migrated first, with a search for the side conditions that it lacks.
 
     >>> ltsym.verify(ltsym.prove("exp(x) > x").derivation.to_json()).status
     'proved'
@@ -39,10 +40,10 @@ def verify(certificate: str | bytes, timeout: float = 60) -> Verdict:
     _require_seconds(timeout)
     if not isinstance(certificate, str | bytes):
         raise InputError(f"verify takes the text from derivation.to_json(), not a {type(certificate).__name__}")
-    loaded = loads(certificate)
+    version, loaded = versioned(certificate)
     try:
         with time_limit(timeout):
-            verdict = judged(loaded)
+            verdict = judged(loaded) if version == VERSION else migrated(loaded)
     except OutOfTime:
         return Verdict(loaded.claim, loaded.given, out_of_time=True)
     if verdict.status != "undecided" and (doubt := misreading(loaded.claim, *loaded.given)):

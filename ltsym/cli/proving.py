@@ -41,5 +41,8 @@ def prove_command(claim: str, given: tuple[str, ...], timeout: float, certificat
 @timeout_option
 @prints_result
 def verify_command(file: Path, timeout: float) -> Result:
-    """Replay the certificate in FILE, with no search, and print what it establishes."""
+    """Replay the certificate in FILE, with no search, and print what it establishes.
+
+    One in format version 1 is migrated first.
+    """
     return verify(read_text(file, MAX_CERTIFICATE), timeout)

@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ltsym.elaborate.grants import granted
+from ltsym.elaborate.statements import Statement
 from ltsym.explain.lines import Spelling
+from ltsym.explain.statements import existence_in_text
 from ltsym.kernel.goals import Goal
 from ltsym.kernel.logic import ABSURD
 from ltsym.kernel.replay import Certificate, Judgement, obligation, replay
@@ -15,7 +18,6 @@ from ltsym.models.floats import quietly
 from ltsym.models.sampling import is_empty
 from ltsym.render.exposition import Block
 from ltsym.render.result import Result
-from ltsym.search import operators
 from ltsym.search.counterexamples import Refuter
 from ltsym.search.prover import searching
 from ltsym.search.repairs import missing
@@ -61,6 +63,7 @@ class Verdict(Result):
     needed: tuple[Term, ...] = ()  # with these further hypotheses the claim is proved
     open: tuple[Term, ...] = ()  # what an undecided claim was reduced to
     out_of_time: bool = False
+    written: Statement | None = field(default=None, compare=False)  # as its author put it
     symbols: Mapping[str, Any] = field(default_factory=dict, compare=False)  # the caller's, by name
 
     @property
@@ -73,7 +76,7 @@ class Verdict(Result):
 
     @property
     def assumes(self) -> tuple[str, ...]:
-        return self.judgement.assumes
+        return (*existence_in_text(self.given), *self.judgement.assumes)
 
     @property
     def witness(self) -> dict[Term, Term]:
@@ -129,10 +132,10 @@ def decide(
     claim: Term, given: Iterable[Term] = (), timeout: float = 10, rounds: float = float("inf"), mend: bool = True
 ) -> Verdict:
     """`rounds` limits the prover's effort in a repeatable way. Without `mend`, no missing hypothesis is looked for."""
-    claim, given = operators.prepare(claim, tuple(given))
-    verdict = Verdict(claim, given)
+    verdict = Verdict(claim, given := tuple(given))
     try:
         with time_limit(timeout), planning(timeout):
+            verdict = Verdict(claim, given := granted(claim, given))
             goal = obligation(claim, given)
             _require_consistent(goal, given)
             scalar = not has_operators(claim, *given)

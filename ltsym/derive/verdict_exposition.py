@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from ltsym.derive.verdict import Verdict
-from ltsym.explain import operators
+from ltsym.elaborate.vectors import with_norms
+from ltsym.explain import operators, statements
 from ltsym.explain.proofs import proof_blocks
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Rejected
@@ -11,7 +12,6 @@ from ltsym.kernel.intervals import Interval, enclose, truth
 from ltsym.kernel.replay import Replayed
 from ltsym.render.exposition import Block, Chain, Items, Paragraph, Statement, Styled, Words, listing
 from ltsym.search.counterexamples import failing_parts
-from ltsym.search.operators.standing import with_norms
 from ltsym.syntax.layout import as_written
 from ltsym.terms.build import eq, gap
 from ltsym.terms.clock import OutOfTime, time_limit
@@ -30,22 +30,39 @@ _CITED = {
 
 
 def report(verdict: Verdict) -> list[Block]:
-    given = operators.spoken_hypotheses(verdict.claim, verdict.given)
-    opening = [Paragraph(("For ", listing(given), ":"))] if given else []
-    stated: list[Block] = [*opening, Chain(with_norms(verdict.claim))]
+    stated = [*_opening(verdict), Chain(_claim(verdict))]
     tree, status = verdict.judgement.tree, Styled("strong", verdict.status.capitalize() + ".")
     if verdict.status == "proved" and tree:
         return [Statement("proposition", stated), Statement("proof", [*_proof(verdict, tree), *trust(verdict)])]
     findings = _counterexample(verdict) if verdict.status == "refuted" else _open(verdict)
+    if unsettled := verdict.judgement.unsettled:
+        doubt = (
+            "It was not shown that ",
+            listing(unsettled),
+            " converges. If it does not, the claim is undefined there.",
+        )
+        findings = findings[0], [*findings[1], Paragraph(doubt)]
     mended = [Paragraph(("The claim holds if ", listing(verdict.needed), "."))] if verdict.needed else []
     return [*stated, Paragraph((status, " ", findings[0])), *findings[1], *mended, *trust(verdict)]
+
+
+def _claim(verdict: Verdict) -> Term:
+    return verdict.written.claim.written if verdict.written else with_norms(verdict.claim)
+
+
+def _opening(verdict: Verdict) -> list[Block]:
+    if (written := verdict.written) and has_operators(verdict.claim, *verdict.given):
+        more = [h for h in verdict.given if h not in written.given]
+        return statements.opening(written.declared, [h.written for h in written.stated], more)
+    given = operators.spoken_hypotheses(verdict.claim, verdict.given)
+    return [Paragraph(("For ", listing(given), ":"))] if given else []
 
 
 def _proof(verdict: Verdict, tree: Replayed) -> list[Block]:
     try:
         with time_limit(_TELLING):
             if has_operators(verdict.claim, *verdict.given):
-                return operators.step(tree)
+                return operators.step(tree, _claim(verdict))
             return proof_blocks(tree, [verdict.claim, *verdict.given], verdict.claim)
     except (OutOfTime, InputError, Rejected, RecursionError):
         return [Paragraph("The kernel has replayed the proof, which is too unwieldy to print.")]
@@ -53,8 +70,8 @@ def _proof(verdict: Verdict, tree: Replayed) -> list[Block]:
 
 def trust(verdict: Verdict) -> list[Block]:
     cited = [Paragraph(("This rests on ", listing(_CITED.get(name, name) for name in verdict.cites), "."))]
-    assumed = [Paragraph(("It is assumed that ", listing(verdict.assumes), "."))]
-    return [*cited * bool(verdict.cites), *assumed * bool(verdict.assumes and verdict.status != "refuted")]
+    assumed = [Paragraph(("It is assumed that ", listing(verdict.judgement.assumes), "."))]
+    return [*cited * bool(verdict.cites), *assumed * bool(verdict.judgement.assumes and verdict.status != "refuted")]
 
 
 def _open(verdict: Verdict) -> tuple[Words, list[Block]]:

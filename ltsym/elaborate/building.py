@@ -1,6 +1,6 @@
 """Syntax trees to terms, once the sort of each part is known."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ltsym.elaborate.inference import LINEAR, Inference
@@ -14,14 +14,10 @@ from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import AVERAGES, NUMBER, VECTOR
 from ltsym.terms.tree import Term, node, subterms, var
 
-# Given "E" or "Pr", the body of `E[...]` or `Pr[...]` and any draws named as in `E_z[...]`, binds what is random.
-Implicit = Callable[..., Term]
-
 
 @dataclass(frozen=True)
 class Builder:
     sorts: Inference
-    implicit: Implicit | None = None
 
     def term(self, part: Tree, taken: frozenset[str] = frozenset()) -> Term:
         """`taken` has the coordinates that are in use around the part."""
@@ -80,11 +76,6 @@ class Builder:
                 return node({"set": "card", "tuple": "norm"}.get(kind, "abs"), *args)
             case "apply" | "index" if kind == "function":
                 return _applied(args[0], args[1:])
-        if op in AVERAGES and self.implicit:
-            body, names = args[0], [repr(x) for x in args[1:]]
-            if op == "variance":
-                body = (body - self.implicit("E", body, *names)) ** 2
-            return self.implicit("E" if body.sort == NUMBER else "Pr", body, *names)
         return node(op, *args)
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
-from ltsym.elaborate.building import Builder, Implicit, with_premises
+from ltsym.elaborate.building import Builder, with_premises
 from ltsym.elaborate.inference import Inference
 from ltsym.elaborate.naming import resolved
 from ltsym.syntax.floats import binary_number
@@ -31,9 +31,7 @@ def is_latex(text: str) -> bool:
     return bool(_LATEX.search(text))
 
 
-def read_together(
-    formulas: Sequence[Any], sorts: Mapping[str, Sort] | None = None, implicit: Implicit | None = None
-) -> list[Term]:
+def read_together(formulas: Sequence[Any], sorts: Mapping[str, Sort] | None = None) -> list[Term]:
     """Formulas as written, in which one name is one thing. A name with no declared sort has the one its use shows.
 
     Text is LaTeX if it has a backslash or a dollar sign. A float is the decimal that it prints as.
@@ -43,7 +41,7 @@ def read_together(
     shaped = [x for x in variables(*[f for f in formulas if isinstance(f, Term)]) if x.sort != NUMBER]
     declared = {**{x.name: x.sort for x in shaped}, **(sorts or {})}
     trees = resolved(_trees(formulas, declared), declared)
-    builder = Builder(Inference(trees, declared), implicit)
+    builder = Builder(Inference(trees, declared))
     return [formula.data if formula.op == "term" else with_premises(builder.term(formula)) for formula in trees]
 
 
@@ -87,8 +85,8 @@ def read(formula: Any, scope: Mapping[str, Sort] | None = None) -> Term:
     return read_together([formula], scope)[0]
 
 
-def parse(text: str, scope: Mapping[str, Sort] | None = None, implicit: Implicit | None = None) -> Term:
-    return read_together([text], scope, implicit)[0]
+def parse(text: str, scope: Mapping[str, Sort] | None = None) -> Term:
+    return read_together([text], scope)[0]
 
 
 def read_number(formula: Any, role: str = "the formula", scope: Mapping[str, Sort] | None = None) -> Term:

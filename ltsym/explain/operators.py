@@ -2,31 +2,33 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 from ltsym.algebra.tidying import simplify
+from ltsym.elaborate.scope import MEASURE, OMEGA
+from ltsym.elaborate.vectors import DIMENSION, DIMENSION_FACTS, with_norms
+from ltsym.explain.statements import in_words
 from ltsym.kernel.goals import Rejected
-from ltsym.kernel.models import Model
+from ltsym.kernel.models import Model, Vector
 from ltsym.kernel.replay import Certificate, Replayed
 from ltsym.render.exposition import Block, Chain, Line, Paragraph, Words, listing
 from ltsym.search.operators.reasons import reasons
-from ltsym.search.operators.standing import DIMENSION, with_norms
-from ltsym.syntax.layout import OUTCOME, UNNAMED, as_written, is_unnamed
-from ltsym.terms.build import all_of, eq, ge, integer, is_comparison
-from ltsym.terms.definedness import literal
-from ltsym.terms.sorts import HYPOTHESIS, NUMBER, POINT
+from ltsym.syntax.layout import UNNAMED, as_written, is_unnamed
+from ltsym.terms.build import all_of, eq, is_comparison
+from ltsym.terms.definedness import asked, literal
+from ltsym.terms.scalars import has_operators
+from ltsym.terms.sorts import HYPOTHESIS, NUMBER, POINT, Sort
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, lift, node, subterms, var
-
-_OUTCOME, _OUTCOMES = var(f"{OUTCOME}0", POINT), var(f"{UNNAMED}_0", ("law", POINT))
 
 
 def spoken_hypotheses(claim: Term, given: Sequence[Term]) -> list[Words]:
     """With what the printed formulas leave unsaid: which variables are random, and which independent."""
     parts = list(subterms(all_of([claim, *given])))
-    joint = [var(t.args[0].name) for t in parts if t.op == "apply" and t.args[1] is _OUTCOME and t.args[0].op == "var"]
-    laws = [t for t in parts if t.op == "var" and t.sort[0] == "law" and is_unnamed(t) and t is not _OUTCOMES]
+    joint = [var(t.args[0].name) for t in parts if t.op == "apply" and t.args[1] is OMEGA and t.args[0].op == "var"]
+    laws = [t for t in parts if t.op == "var" and t.sort[0] == "law" and is_unnamed(t) and t is not MEASURE]
     sampled = {t.args[0] for t in parts if t.op == "iid"}
     words: list[Words] = [(listing(dict.fromkeys(joint)), " random")] * bool(joint)
     single = [var(law.name.partition("_")[2]) for law in laws if law not in sampled]
@@ -34,18 +36,17 @@ def spoken_hypotheses(claim: Term, given: Sequence[Term]) -> list[Words]:
     for law in [law for law in laws if law in sampled]:
         entries = "i.i.d." if law.sort[1] == NUMBER else "independent"
         words.append((var(law.name.partition("_")[2]), f" with {entries} entries"))
-    said = {"regular": " not empty", "finite": " finite"}
-    stated = [h for h in given if h not in (integer(DIMENSION), ge(DIMENSION, 1))]
-    return words + [(h.args[0], said[h.op]) if h.op in said else with_norms(h) for h in stated]
+    stated = [h for h in given if h not in DIMENSION_FACTS and not (asked(h).op == "length" and DIMENSION in h.free)]
+    return words + [in_words(with_norms(h)) if has_operators(h) else h for h in stated]
 
 
-def step(proof: Replayed) -> list[Block]:
+def step(proof: Replayed, written: Term) -> list[Block]:
     """One line, with its reasons."""
     claim = proof.goal.claim.args[-1] if proof.goal.claim.op == "and" else proof.goal.claim
     why = listing(reasons(proof.step, claim) or ["algebra"])
+    claim = written
     while claim.op == "forall" and is_unnamed(claim.args[1]):
         claim = claim.args[2]
-    claim = with_norms(claim)
     if not is_comparison(claim):
         return [Paragraph(("By ", why, "."))]
     return [Chain(claim.args[0], [Line(claim.op, claim.args[1], why)], end=".")]
@@ -63,20 +64,23 @@ def failure(certificate: Certificate) -> Words:
 def describe(certificate: Certificate) -> Words:
     """The model, as clauses between semicolons: "X is 0 or 1 with probability 1/2"."""
     witness = dict(certificate.witness or ())
-    calls = [t for t in subterms(all_of([certificate.claim, *certificate.given])) if t.op == "apply"]
-    random = list(dict.fromkeys(t.args[0] for t in calls if t.args[1] is _OUTCOME))
-    joint = [x for x in random if x.sort[-1] == NUMBER and x in witness]
-    names = _member_names(witness)
-    clauses: list[Words] = [_joint_law(joint, witness)] if joint else []
+    parts = list(subterms(all_of([certificate.claim, *certificate.given])))
+    random = dict.fromkeys(t.args[0] for t in parts if t.op == "apply" and t.args[1] is OMEGA)
+    measures = dict.fromkeys(t.args[1] for t in parts if t.op in ("E", "Pr") and t.args[0] is OMEGA)
+    measures = measures or dict.fromkeys([MEASURE] if MEASURE in witness else [])
+    joint = [x for x in random if x in witness and all(_is_listed(witness, x, measure) for measure in measures)]
+    names, told = _member_names(witness), {UNNAMED + x.name for x in joint}
+    clauses: list[Words] = [_joint_law(joint, witness, measure) for measure in measures if joint]
     for x, value in witness.items():
         if x.sort[0] == "law":
-            clauses += [] if x is _OUTCOMES and len(joint) == len(random) else [_law(x, value, certificate.claim)]
+            is_told = x.name in told or x in measures and len(joint) == len(random)
+            clauses += [] if is_told else [_law(x, value, certificate.claim)]
         elif x.sort[0] == "set":
             members = [_shown(member, names) for member in value.args]
             clauses.append(eq(x, node("listed", *members)) if members[1:] else (x, " holds only ", members[0]))
         elif x not in joint and value not in names and value.op in ("lambda", "tuple"):
             clauses += [listing(rows) for rows in [list(_rows(x, value, names))] if rows]
-        elif x not in joint:
+        elif x not in joint and x is not DIMENSION:
             clauses.append(eq(x, _shown(value, names)))
     clauses += [listing(rows) for value, x in names.items() if (rows := list(_rows(x, value, names)))]
     return [("; " * bool(position), clause) for position, clause in enumerate(clauses)]
@@ -109,7 +113,7 @@ def _member_names(witness: dict[Term, Term]) -> dict[Term, Term]:
 def _shown(value: Term, names: dict[Term, Term]) -> Term:
     if value.op in (POINT, HYPOTHESIS):
         return var(f"{'z' if value.op == POINT else 'h'}_{value.args[0].value}", value.sort)
-    return names.get(value, value)
+    return node("vector", *[_shown(x, names) for x in value.args]) if value.op == "vector" else names.get(value, value)
 
 
 def _rows(f: Term, value: Term, names: dict[Term, Term]) -> Iterator[Term]:
@@ -153,21 +157,37 @@ def _law(law: Term, value: Term, claim: Term) -> Words:
         return "a draw from ", law, " is ", chances
     name = var(law.name.partition("_")[2])
     if law.sort[1] != NUMBER:
-        return "the outcome" if law is _OUTCOMES else ("the outcome behind each entry of ", name), " is ", chances
+        return "the outcome" if law is MEASURE else ("the outcome behind each entry of ", name), " is ", chances
     sampled = any(t.op == "iid" and t.args[0] is law for t in subterms(claim))
     return "each entry of " * sampled, name, " is ", chances
 
 
-def _order(row: Sequence[Term]) -> list[Fraction]:
-    return [literal(value) or Fraction(0) for value in row]
+def _values(witness: dict[Term, Term], x: Term, measure: Term) -> list[Any]:
+    return [Model().value(node("apply", witness[x], outcome), {}) for outcome in witness[measure].args]
 
 
-def _joint_law(xs: list[Term], witness: dict[Term, Term]) -> Words:
-    def grouped(parts: Sequence[Term]) -> Words:
-        return parts[0] if len(parts) == 1 else ("(", *[(", " * bool(k), part) for k, part in enumerate(parts)], ")")
+def _is_listed(witness: dict[Term, Term], x: Term, measure: Term) -> bool:
+    """Whether the values of a random variable can be written down whole."""
+    return x.sort[-1] in (NUMBER, POINT) or all(isinstance(value, Vector) for value in _values(witness, x, measure))
 
-    def value(x: Term, outcome: Term) -> Term:
-        return as_written(lift(Model().value(node("apply", witness[x], outcome), {})))
 
-    rows = sorted([[value(x, outcome) for x in xs] for outcome in witness[_OUTCOMES].args], key=_order)
-    return grouped([var(x.name) for x in xs]), " is ", _chances([grouped(row) for row in rows])
+def _grouped(parts: Sequence[Words]) -> Words:
+    return "(", *[(", " * bool(k), part) for k, part in enumerate(parts)], ")"
+
+
+def _value(sort: Sort, value: Any) -> Words:
+    if isinstance(value, Vector):
+        return _grouped([_value(sort[1], entry) for entry in value])
+    return as_written(lift(value)) if sort == NUMBER else _shown(node(POINT, value), {})
+
+
+def _joint_law(xs: list[Term], witness: dict[Term, Term], measure: Term) -> Words:
+    def row(parts: Sequence[Words]) -> Words:
+        return parts[0] if len(parts) == 1 else _grouped(parts)
+
+    rows = list(zip(*[_values(witness, x, measure) for x in xs], strict=True))
+    with suppress(TypeError):  # irrational values have no order at hand
+        rows.sort()
+    values = [row([_value(x.sort[-1], value) for x, value in zip(xs, values, strict=True)]) for values in rows]
+    under = "" if measure is MEASURE else ("under ", measure, ", ")
+    return under, row([var(x.name) for x in xs]), " is ", _chances(values)

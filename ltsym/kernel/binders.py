@@ -26,7 +26,7 @@ def canonical(ctx: Context, term: Term) -> Term:
         return ctx.normal(term).term
     if term.op in BINDERS:
         return _canonical_inside(ctx, term)
-    if term.op == "converges":  # two series of one value need not both converge
+    if term.op == "converges" and term.args[0].op in BINDERS:  # two series of one value need not both converge
         return node(term.op, _canonical_inside(ctx, term.args[0]))
     if term.op == "ite":
         for test, branch in zip((term.args[0], negation(term.args[0])), term.args[1:], strict=True):
@@ -39,17 +39,17 @@ def canonical(ctx: Context, term: Term) -> Term:
 
 
 def _canonical_inside(ctx: Context, binder: Term) -> Term:
-    binder = _reindexed(binder)
+    binder = reindexed(binder)
     inner, x, domain = _enter(ctx, binder)
     return node(binder.op, x, *domain, canonical(inner, body_at(binder, x)))
 
 
-def _reindexed(binder: Term) -> Term:
+def reindexed(binder: Term) -> Term:
     """What depends only on which values occur may run over the source of an image."""
     if binder.op not in ("sup", "inf", "forall", "exists") or (image := binder.args[1]).op != "image":
         return binder
     y = fresh(image.args[0], [binder])
-    return _reindexed(node(binder.op, y, image.args[1], body_at(binder, body_at(image, y))))
+    return reindexed(node(binder.op, y, image.args[1], body_at(binder, body_at(image, y))))
 
 
 def with_canonical_arguments(ctx: Context, term: Term) -> Term:
@@ -78,10 +78,6 @@ def is_finite(ctx: Context, domain: Term) -> bool:
     return False
 
 
-def _is_regular(ctx: Context, domain: Term) -> bool:
-    return domain.sort[0] == "set" and node("regular", domain) in ctx.hypotheses
-
-
 def _count(ctx: Context, domain: Term) -> Poly | None:
     if domain.op != "range":
         return ctx.normal(node("card", domain))
@@ -98,7 +94,7 @@ def _count(ctx: Context, domain: Term) -> Poly | None:
 def normalise(ctx: Context, term: Term) -> Poly:
     if term.op == "Pr":
         return ctx.normal(node("E", *term.args[:2], node("indicator", term.args[2])))
-    term = _reindexed(term)
+    term = reindexed(term)
     finite = term.op in ("sum", "prod") and is_finite(ctx, term.args[1])
     count = _count(ctx, term.args[1]) if finite else None
     if count is not None and term.args[1].op == "range":
@@ -108,7 +104,8 @@ def normalise(ctx: Context, term: Term) -> Poly:
             start = literal(low)
             points = [low + i if start is None else lift(start + i) for i in range(int(size))]
             return ctx.normal((add if term.op == "sum" else mul)(body_at(term, point) for point in points))
-    nonempty = count is not None and ctx.sign(count) == POSITIVE or _is_regular(ctx, term.args[1])
+    nonempty = count is not None and ctx.sign(count) == POSITIVE
+    nonempty = nonempty or term.op == "sum" and node("nonempty", term.args[1]) in ctx.hypotheses
     inner, x, domain = _enter(ctx, term)
     body = inner.normal(inside := body_at(term, x))
     for condition in inner.wanted(inside):  # a sign or a test that varies with x is not worth waiting for
@@ -121,7 +118,8 @@ def normalise(ctx: Context, term: Term) -> Poly:
         if height(whole := node(term.op, x, *domain, poly.term)) < height(term):
             return ctx.normal(whole)
         result = opaque(whole)
-        ctx.record(result, _sign(term.op, inner.sign(poly), nonempty, finite))
+        always, if_it_exists = _signs(term.op, inner.sign(poly), nonempty, finite)
+        ctx.record(result, always, if_it_exists)
         return single(result)
 
     if term.op == "prod" and count is not None and x not in body.term.free:
@@ -138,12 +136,14 @@ def normalise(ctx: Context, term: Term) -> Poly:
     return total(terms)
 
 
-def _sign(op: str, body: int, nonempty: bool, finite: bool) -> int:
-    """A sum or an integral that does not converge is taken to be 0."""
+def _signs(op: str, body: int, nonempty: bool, finite: bool) -> tuple[int, int]:
+    """The sign in any case, and the sign if it exists. What does not exist is 0, but for a mean: see `probability`."""
     if not (within(body, NONNEGATIVE) or within(body, NONPOSITIVE) and op != "prod"):
-        return signs.ANY
-    if op == "E" or (op == "sum" and nonempty or op == "prod") and finite:
-        return body | POSITIVE if op == "prod" else body or signs.ANY
-    if nonempty and (op, body) in (("sup", POSITIVE), ("inf", signs.NEGATIVE)):
-        return body
-    return body | signs.NIL if op in ("sum", "integral") or nonempty and op in ("sup", "inf") else signs.ANY
+        return signs.ANY, signs.ANY
+    if op == "E":
+        return signs.NIL if body == signs.NIL else signs.ANY, body or signs.ANY
+    if op == "prod":
+        return body | POSITIVE if finite else signs.ANY, signs.ANY
+    if op == "sum" and nonempty and finite:
+        return body or signs.ANY, signs.ANY
+    return body | signs.NIL, body if (op, body) in (("sup", POSITIVE), ("inf", signs.NEGATIVE)) else signs.ANY

@@ -7,7 +7,7 @@ from functools import reduce
 from math import lcm
 from typing import Any
 
-from ltsym.kernel import binders, normal, signs
+from ltsym.kernel import binders, existence, instances, normal, signs
 from ltsym.kernel.intervals import enclose
 from ltsym.kernel.poly import UNIT, Atom, Monomial, Poly, is_zero, lone_atom, single, tidy, total
 from ltsym.kernel.signs import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, SETTLED, within
@@ -29,6 +29,9 @@ class Context:
         self.facts: dict[Poly, int] = dict(parent.facts) if parent else {}
         self._mentioned: frozenset[Monomial] = parent._mentioned if parent else frozenset([()])  # in some fact
         self._atoms: dict[Atom, int] = dict(parent._atoms) if parent else {}
+        self._provided: dict[Atom, int] = dict(parent._provided) if parent else {}  # signs, if the atoms exist
+        self._existing: dict[object, bool] = {t: True for t, yes in parent._existing.items() if yes} if parent else {}
+        self._is_probe: bool = parent._is_probe if parent else False
         self._integers: set[Poly] = set(parent._integers) if parent else set()
         self._unfinished: list[Term] = list(parent._unfinished) if parent else []  # more may be learnt from these
         self._normal: dict[Term, Poly] = dict(parent._normal) if parent else {}
@@ -65,6 +68,16 @@ class Context:
             self._children[x, domain] = child
         return self._children[x, domain]
 
+    def exists(self, term: Term, only_if_said: bool = False) -> bool:
+        """It is asked in a probe: a context with the same hypotheses, in which the question cannot come up again."""
+        if (term, only_if_said) not in self._existing and not self._is_probe:
+            if "probe" not in self._children:
+                self._children["probe"] = probe = Context(self)
+                probe._is_probe = True
+            known = self._existing.get((term, not only_if_said), False)
+            self._existing[term, only_if_said] = known or existence.exists(self._children["probe"], term, only_if_said)
+        return self._existing.get((term, False), False) or self._existing.get((term, True), False)
+
     def membership(self, x: Term, domain: Term) -> list[Term]:
         """That x is in the domain, and what the hypotheses say of all its members."""
         about = [body_at(h, x) for h in self.hypotheses if h.op == "forall" and alike(h.args[1], domain)]
@@ -98,7 +111,10 @@ class Context:
         self.normal(term)
         return self._partial[term][1] if term in self._partial else []
 
-    def record(self, a: Atom, sign: int) -> None:
+    def record(self, a: Atom, sign: int, if_it_exists: int = ANY) -> None:
+        if self._provided.get(a, ANY) & ~if_it_exists:
+            self._provided[a] = self._provided.get(a, ANY) & if_it_exists
+            self._signs = {}
         if self._atoms.get(a, ANY) & ~sign:
             self._atoms[a] = self._atoms.get(a, ANY) & sign
             self._signs = {}
@@ -286,6 +302,8 @@ class Context:
                 pick, found = (min if a.op == "min" else max), [self.sign(p) or ANY for p in parts]
                 low, high = pick(s & -s for s in found), pick(1 << s.bit_length() - 1 for s in found)
                 return 2 * high - low
+        if a in self._provided and self.exists(a.term, only_if_said=binders.height(a.term) > 2):  # else it is too slow
+            return self._provided[a]
         return _FIXED_SIGNS.get(a.term.op, ANY)
 
     # Statements
@@ -322,6 +340,15 @@ class Context:
             return True
         if op == "converges" and args[0].op in ("sum", "prod") and binders.is_finite(self, args[0].args[1]):
             return True
+        if op == "converges" and args[0].op in ("E", "sup", "inf") and self.exists(args[0]):
+            return True
+        return instances.is_nonempty(self, args[0]) if op == "nonempty" else self._is_restated(claim)
+
+    def is_hypothesis(self, claim: Term) -> bool:
+        return claim in self.hypotheses or self._is_restated(claim)
+
+    def _is_restated(self, claim: Term) -> bool:
+        op, args = claim.op, claim.args
         similar = [s for s in self.hypotheses if s.op == op and s.free == claim.free]
         if (
             op == "eq"

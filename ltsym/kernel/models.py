@@ -1,13 +1,16 @@
 """Claims about explicit finite sets, laws and functions, decided by going through every case."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
+from math import prod
 from typing import Any
 
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Rejected, require, rule
+from ltsym.kernel.instances import entries_of
 from ltsym.terms.build import RELATIONS, negation
 from ltsym.terms.clock import tick
 from ltsym.terms.sorts import BINDERS, HYPOTHESIS, NUMBER, POINT, Sort
@@ -24,6 +27,10 @@ Values = Mapping[Term, Any]
 class Closure:
     binder: Term
     values: Values
+
+
+class Vector(tuple[Any, ...]):
+    """All of a vector's entries. A plain tuple stands for every family that begins with its entries."""
 
 
 class Model:
@@ -72,13 +79,24 @@ class Model:
                 return Fraction(next(parts))
             case "card":
                 return Fraction(len(self.distinct(args[0].sort[1], next(parts))))
-            case "regular":
-                require(self.definite(members := next(parts)), "the set may be infinite")
-                return bool(members)
+            case "nonempty":
+                return bool(next(parts))
+            case "length":
+                return self.has_length(*parts)
+            case "independent":
+                outcomes = next(parts)
+                columns = [[self.at(f, x) for x in outcomes] for f in parts]
+                return self.are_independent([f.sort[-1] for f in args[1:]], columns)
+            case "independent_entries":
+                outcomes, f, n = parts
+                rows = [self.at(f, x) for x in outcomes]
+                require(all(self.has_length(row, n) for row in rows), "vectors of that length are needed")
+                columns = [[self.at(row, Fraction(k + 1)) for row in rows] for k in range(int(n))]
+                return self.are_independent([args[1].sort[-1][1]] * int(n), columns)
             case "finite":
                 require(self.definite(next(parts)), "the set may be infinite")
                 return True
-            case "converges" if args[0].op in ("sup", "inf", "sum", "prod"):
+            case "converges" if args[0].op in ("sup", "inf", "sum", "prod", "E"):
                 return next(parts) is not None
         if op in RELATIONS:
             return self.compare(op, *parts)
@@ -91,13 +109,47 @@ class Model:
 
     def definite(self, x: Any) -> bool:
         """A sample is listed by its first entries alone, so whatever holds one stands for many values."""
-        parts = x.values.values() if isinstance(x, Closure) else x if isinstance(x, list) else ()
-        return not isinstance(x, tuple) and all(map(self.definite, parts))
+        parts = x.values.values() if isinstance(x, Closure) else x if isinstance(x, list | Vector) else ()
+        return type(x) is not tuple and all(map(self.definite, parts))
 
-    def collection(self, term: Term, parts: list[Any]) -> list[Any]:
+    def has_length(self, x: Any, n: Any) -> bool:
+        require(isinstance(x, Vector) and len(x) == n, "a vector of that length is needed")
+        return True
+
+    def classes(self, sort: Sort, column: list[Any]) -> list[int]:
+        """For each value, the position of the first that is the same."""
+        return [next(k for k, y in enumerate(column) if self.same(sort, x, y)) for x in column]
+
+    def are_independent(self, sorts: list[Sort], columns: list[list[Any]]) -> bool:
+        """Each column holds one variable's values at equally likely outcomes."""
+        labels = list(map(self.classes, sorts, columns))
+        margins, joint = list(map(Counter, labels)), Counter(zip(*labels, strict=True))
+        size = len(columns[0]) if columns else 1
+        return all(
+            Fraction(count, size) == prod(Fraction(margin[k], size) for margin, k in zip(margins, row, strict=True))
+            for row, count in joint.items()
+        )
+
+    def same_law(self, sort: Sort, a: list[Any], b: list[Any]) -> bool:
+        """A law comes with its support. That of a sample leaves the other entries free, and that of a list does not."""
+        require(len({self.definite(x) for x in a + b}) < 2, "a sample is not compared with a list of vectors")
+        labels = self.classes(sort, [Vector(x) if type(x) is tuple else x for x in a + b])
+        ours, theirs = Counter(labels[: len(a)]), Counter(labels[len(a) :])
+        return all(ours[k] * len(b) == theirs[k] * len(a) for k in labels)
+
+    def collection(self, term: Term, parts: list[Any]) -> Any:
         match term.op, parts:
-            case "listed" | "uniform", _:
+            case "listed", _:
                 return parts
+            case "uniform", _:
+                require(all(map(self.definite, parts)), "a sample's other entries are not listed")
+                return parts
+            case "vector", _:
+                return Vector(parts)
+            case "pushforward", [outcomes, f]:
+                values = [self.at(f, x) for x in outcomes]
+                require(all(map(self.definite, values)), "a sample's other entries are not listed")
+                return [tuple(x) if isinstance(x, Vector) else x for x in values]  # so that it may be a sample's law
             case "signs", _:
                 return [Fraction(-1), Fraction(1)]
             case "support", [outcomes]:
@@ -146,6 +198,9 @@ class Model:
         if domain.op == "filter":
             inside = self.contains(domain.args[1], x, values)
             return inside and self.value(domain.args[2], {**values, domain.args[0]: x})
+        if isinstance(x, Vector) and (shape := entries_of(domain)):
+            require(len(x) == len(self.value(shape[0], values)), "a vector of that length is needed")
+            return all(self.contains(shape[1], y, values) for y in x)
         return any(self.same(domain.sort[1], x, member) for member in self.value(domain, values))
 
     def distinct(self, sort: Sort, members: Iterable[Any]) -> list[Any]:
@@ -161,7 +216,12 @@ class Model:
             return all(any(self.same(sort[1], x, y) for y in t) for s, t in ((a, b), (b, a)) for x in s)
         if sort in (NUMBER, POINT, HYPOTHESIS):
             return self.compare("eq", a, b)
-        if isinstance(a, bool) or sort[0] != "law" and a == b and self.definite(a):
+        if sort[0] == "law":
+            return self.same_law(sort[1], a, b)
+        if isinstance(a, Vector) and isinstance(b, Vector):
+            require(len(a) == len(b), "vectors of two lengths are not compared")
+            return all(self.same(sort[1], x, y) for x, y in zip(a, b, strict=True))
+        if isinstance(a, bool) or a == b and self.definite(a) and self.definite(b):
             return a == b
         require(sort[0] == "tuple" or sort[:2] in [("function", s) for s in (NUMBER, POINT, HYPOTHESIS)], "no equality")
         agree = all(self.same(sort[-1], self.at(a, k), self.at(b, k)) for k in map(Fraction, range(1, 7)))

@@ -1,17 +1,22 @@
 """What the kernel takes on trust about expectations, beside the linearity in its normal form.
 
 Draws that are bound separately are independent. A probability is the expectation of an indicator.
+
+An expectation that does not exist still has a value in the kernel: extend the integral linearly, in any way, to all
+functions up to null sets. So linearity needs no condition. No such extension is monotone, and none obeys Fubini's
+theorem, so every other rule asks that the expectations in it exist.
 """
 
+from collections.abc import Sequence
 from functools import reduce
 
 from ltsym.kernel.goals import Theorem, axiom, cited, require
 from ltsym.kernel.sets import finite
-from ltsym.terms.build import ONE, REALS, absolute, all_of, eq, exp, forall, ge, gt, integer, le, member
+from ltsym.terms.build import ONE, REALS, absolute, all_of, any_of, eq, exp, forall, ge, gt, integer, le, member
 from ltsym.terms.definedness import values_of
-from ltsym.terms.sorts import NUMBER, set_of, tuple_of
-from ltsym.terms.substitution import alike, body_at, fresh
-from ltsym.terms.tree import Term, node, var
+from ltsym.terms.sorts import NUMBER, VECTOR, set_of, tuple_of
+from ltsym.terms.substitution import alike, body_at, fresh, substitute
+from ltsym.terms.tree import Term, node, subterms, var
 
 
 def _sample(mean: Term, *avoid: Term) -> tuple[Term, Term, Term]:
@@ -23,6 +28,18 @@ def _sample(mean: Term, *avoid: Term) -> tuple[Term, Term, Term]:
 
 def _entry(z: Term, i: Term) -> Term:
     return node("index", z, i)
+
+
+def converges(term: Term) -> Term:
+    return node("converges", term)
+
+
+def jointly(heads: Sequence[Term], body: Term) -> Term:
+    """That the body is integrable over all these draws together: Tonelli's condition."""
+    first, *rest = heads
+    size = reduce(lambda inner, head: node(head.op, *head.args[:2], inner), heads[::-1], absolute(body))
+    inner = [forall(first.args[0], values_of(first.args[1]), jointly(rest, body))] if rest else []
+    return all_of([*inner, converges(size)])
 
 
 def updated(z: Term, i: Term, x: Term) -> Term:
@@ -39,7 +56,8 @@ def pointwise(claim: Term) -> Theorem:
     require(a.op == b.op and (a.op == "E" or claim.op == "eq" and a.op in ("sup", "inf")), "expectations are needed")
     require(alike(a.args[1], b.args[1]), "the two must run over one domain")
     x = fresh(a.args[0], [claim])
-    return [forall(x, values_of(a.args[1]), node(claim.op, body_at(a, x), body_at(b, x)))], claim
+    exist = [] if claim.op == "eq" else [converges(a), converges(b)]
+    return [forall(x, values_of(a.args[1]), node(claim.op, body_at(a, x), body_at(b, x))), *exist], claim
 
 
 @axiom
@@ -55,7 +73,15 @@ def exchange(nested: Term, depth: Term) -> Theorem:
     separate = len(bound) == len(heads) and all(bound.isdisjoint(head.args[1].free) for head in heads)
     require(separate, "the variables must be distinct, and the domains free of them")
     moved = reduce(lambda inner, head: node(head.op, *head.args[:2], inner), [*heads[-2::-1], heads[-1]], body)
-    return [finite(head.args[1]) for head in heads if head.op == "sum"], eq(nested, moved)
+    premises = [finite(head.args[1]) for head in heads if head.op == "sum"]
+    if may_be_infinite(heads[-1]) and any(map(may_be_infinite, heads[:-1])):  # else linearity is enough
+        premises.append(jointly(heads, body))
+    return premises, eq(nested, moved)
+
+
+def may_be_infinite(head: Term) -> bool:
+    law = head.args[1]
+    return head.op == "E" and (law.args[0] if law.op == "iid" else law).op != "signs"
 
 
 @axiom
@@ -69,9 +95,8 @@ def redraw(mean: Term, i: Term) -> Theorem:
     """One entry of a sample may be drawn afresh."""
     z, law, indices = _sample(mean, i)
     x = fresh(var(z.name, law.sort[1]), [mean, i, z])
-    return [member(i, indices)], eq(
-        mean, node("E", z, mean.args[1], node("E", x, law, body_at(mean, updated(z, i, x))))
-    )
+    redrawn = node("E", z, mean.args[1], node("E", x, law, body_at(mean, updated(z, i, x))))
+    return [member(i, indices), converges(mean)], eq(mean, redrawn)
 
 
 @axiom
@@ -84,7 +109,9 @@ def independence(product: Term) -> Theorem:
     )
     z = fresh(var(mean.args[0].name, tuple_of(mean.args[0].sort)), [product, mean, i])
     sample = node("iid", mean.args[1], indices.args[1])
-    return [], eq(node("E", z, sample, node("prod", i, indices, body_at(mean, _entry(z, i)))), product)
+    return [forall(i, indices, converges(mean))], eq(
+        node("E", z, sample, node("prod", i, indices, body_at(mean, _entry(z, i)))), product
+    )
 
 
 @axiom
@@ -98,7 +125,8 @@ def swap(mean: Term, chosen: Term) -> Theorem:
     first, second = (
         node("tuple", i, node("ite", body_at(chosen, i), _entry(b, i), _entry(a, i))) for a, b in ((z, w), (w, z))
     )
-    return [], eq(mean, node("E", z, law, node("E", w, law, body_at(body_at(mean, first), second))))
+    swapped = node("E", z, law, node("E", w, law, body_at(body_at(mean, first), second)))
+    return [jointly([mean, mean.args[2]], mean.args[2].args[2])], eq(mean, swapped)
 
 
 @axiom
@@ -110,6 +138,73 @@ def flip(mean: Term, signs: Term) -> Theorem:
     flipped = node("tuple", i, body_at(signs, i) * _entry(sigma, i))
     fixed = forall(i, indices, eq(body_at(signs, i) ** 2, 1))
     return [fixed], eq(mean, node("E", sigma, mean.args[1], body_at(mean, flipped)))
+
+
+# What the hypotheses on random variables mean. A random variable is a function of an outcome.
+
+
+def _through(mean: Term, law: Term, functions: Sequence[Term], *avoid: Term) -> tuple[Term, list[Term], Term]:
+    """Of a mean over the law that varies only through these functions: its outcome, their values, and its body."""
+    require(mean.op in ("E", "Pr") and alike(mean.args[1], law), "an expectation under that law is needed")
+    outcome = fresh(mean.args[0], [mean, law, *functions, *avoid])
+    values, body = [at(f, outcome) for f in functions], body_at(mean, outcome)
+    rest = substitute(body, {value: var("_", value.sort) for value in values})
+    require(outcome not in rest.free, "the integrand depends on more than the hypothesis speaks of")
+    return outcome, values, body
+
+
+def at(f: Term, x: Term) -> Term:
+    return body_at(f, x) if f.op == "lambda" else node("apply", f, x)
+
+
+def _alike_means(hypothesis: Term, a: Term, b: Term) -> Theorem:
+    """Means of two things of one law: if either exists, both do, and they are equal."""
+    exist = [converges(a), converges(b)] if a.op == "E" else []
+    return [hypothesis, *[any_of(exist) for _ in exist[:1]]], all_of([*exist, eq(a, b)])
+
+
+@axiom
+def same_law(hypothesis: Term, mean: Term) -> Theorem:
+    """A mean depends only on the law of what it is a function of."""
+    require(hypothesis.op == "eq" and hypothesis.args[0].op == "pushforward", "the law of a variable is needed")
+    (law, f), other = hypothesis.args[0].args, hypothesis.args[1]
+    outcome, [value], body = _through(mean, law, [f], other)
+    source = other.args[0] if other.op == "pushforward" else other
+    x = fresh(var(outcome.name, source.sort[1]), [mean, hypothesis])
+    twin = at(other.args[1], x) if other.op == "pushforward" else x
+    return _alike_means(hypothesis, mean, node(mean.op, x, source, substitute(body, {value: twin})))
+
+
+@axiom
+def decouple(hypothesis: Term, mean: Term, f: Term) -> Theorem:
+    """One of several independent variables may be given an outcome of its own."""
+    require(hypothesis.op == "independent" and f in hypothesis.args[1:], "one of independent variables is needed")
+    law, *functions = hypothesis.args
+    outcome, values, body = _through(mean, law, functions)
+    other = fresh(outcome, [outcome, mean, hypothesis])
+    own = values[functions.index(f)]
+    require(not any(own in subterms(value) for value in values if value is not own), "one variable holds another")
+    inner = node(mean.op, other, law, substitute(body, {own: at(f, other)}))
+    nested = node("E", outcome, law, inner)
+    if mean.op == "Pr":
+        return [hypothesis], eq(mean, nested)
+    either = any_of([converges(mean), jointly([nested, inner], inner.args[2])])
+    return [hypothesis, either], all_of([converges(mean), eq(mean, nested)])
+
+
+@axiom
+def decouple_entries(hypothesis: Term, mean: Term) -> Theorem:
+    """Each of a vector's independent entries may be given an outcome of its own."""
+    require(hypothesis.op == "independent_entries", "a vector with independent entries is needed")
+    law, f, n = hypothesis.args
+    require(f.sort[-1] == VECTOR, "a vector of numbers is needed")
+    outcome, [value], body = _through(mean, law, [f], n)
+    outcomes = fresh(var(outcome.name, tuple_of(outcome.sort)), [outcome, mean, hypothesis])
+    i = fresh(var("i"), [hypothesis])
+    apart = node("tuple", i, node("ite", member(i, node("range", 1, n)), _entry(at(f, _entry(outcomes, i)), i), 0))
+    return _alike_means(
+        hypothesis, mean, node(mean.op, outcomes, node("iid", law, n), substitute(body, {value: apart}))
+    )
 
 
 # Published theorems
@@ -139,8 +234,10 @@ def contraction(phi: Term, lipschitz: Term, family: Term, g: Term, n: Term) -> T
 
     value = _entry(node("apply", g, h), i)
     slope = le(absolute(node("apply", phi, u) - node("apply", phi, v)), lipschitz * absolute(u - v))
-    premises = [integer(n), ge(n, 1), node("regular", family), forall(u, REALS, forall(v, REALS, slope))]
-    return premises, le(complexity(node("apply", phi, value)), lipschitz * complexity(value))
+    plain = complexity(value)
+    premises = [integer(n), ge(n, 1), node("nonempty", family), forall(u, REALS, forall(v, REALS, slope))]
+    premises.append(forall(sigma, values_of(plain.args[1]), converges(plain.args[2])))
+    return premises, le(complexity(node("apply", phi, value)), lipschitz * plain)
 
 
 @cited("pajor")

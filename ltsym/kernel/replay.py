@@ -7,8 +7,9 @@ from ltsym.kernel.context import Context
 from ltsym.kernel.goals import RULES, Goal, Rejected, Step, require
 from ltsym.terms.build import FALSE, all_of, conjuncts, implies, negation
 from ltsym.terms.clock import tick
-from ltsym.terms.definedness import conditions
+from ltsym.terms.definedness import asked, conditions, is_existence
 from ltsym.terms.errors import InputError
+from ltsym.terms.lengths import declared_lengths
 from ltsym.terms.sorts import EVENT
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, subterms, variables
@@ -18,13 +19,7 @@ for _module in ("logic", "analysis", "axioms", "sets", "probability", "models", 
 
 _LOGIC = frozenset(["and", "or", "not", "implies", "exists", "filter", "converges"])
 
-# What the use of an operator takes for granted.
-_REGULARITY = {
-    "E": "every expectation that appears exists",
-    "Pr": "every event that appears is measurable",
-    "sup": "every supremum that appears is finite",
-    "inf": "every infimum that appears is finite",
-}
+MEASURABLE = "every event and random variable that appears is measurable"
 
 
 @dataclass(frozen=True)
@@ -54,23 +49,33 @@ class Judgement:
     admitted: tuple[Term, ...] = ()
     complaint: str = ""  # why a step was rejected
     tree: Replayed | None = None
+    unsettled: tuple[Term, ...] = ()  # of a refutation: the series and integrals that were not shown to converge
 
 
 def with_conditions(claims: tuple[Term, ...]) -> list[Term]:
     """A statement holds only where it is defined."""
     parts = [part for claim in claims for part in conjuncts(claim)]
-    return list(dict.fromkeys([c for part in parts for c in (*conditions(part), part)]))
+    lengths = declared_lengths(claims)
+    return list(dict.fromkeys([c for part in parts for c in (*conditions(part, lengths), part)]))
+
+
+def defined(claim: Term, given: tuple[Term, ...]) -> list[Term]:
+    """What it takes for the claim to be defined, with the lengths that the givens declare."""
+    return conditions(claim, declared_lengths(given))
 
 
 def _assumed(given: tuple[Term, ...]) -> list[Term]:
-    """The givens, each plain one with its domain.
+    """The givens, each plain one with its domain. No rule needs a length, which only says what is defined.
 
     `conditions` asks for more than a statement with logic inside needs: `log(x) > 1 or x < 0` does not say x > 0.
+    So do the lengths of a family's members: that of `v[1]` is asked of `v[2]` too, and is not known of it.
     """
-    found = []
-    for part in [part for claim in given for part in conjuncts(claim)]:
+    found: list[Term] = []
+    lengths = {place: n for place, n in declared_lengths(given).items() if not place[1]}
+    for part in [part for claim in given for part in conjuncts(claim) if asked(part).op != "length"]:
         if not any(t.op in _LOGIC for t in subterms(part)):
             found += [c for c in conditions(part) if FALSE not in subterms(c)]
+            found += [c for c in conditions(part, lengths) if c.op == "in"]
         found.append(part)
     return list(dict.fromkeys(found))
 
@@ -79,24 +84,29 @@ def obligation(claim: Term, given: tuple[Term, ...], root: Context | None = None
     """What a proof must establish: wherever the givens hold, the claim is defined and true."""
     require(all(term.sort == EVENT for term in (claim, *given)), "a claim and its givens are statements")
     hypotheses = sorted(_assumed(given), key=lambda h: h.depth)  # plain bounds first: the rest need their signs
-    return Goal((root or Context()).assume(*hypotheses), all_of([*conditions(claim), claim]))
+    return Goal((root or Context()).assume(*hypotheses), all_of([*defined(claim, given), claim]))
 
 
 def violation(claim: Term, given: tuple[Term, ...], witness: dict[Term, Term], root: Context | None = None) -> Goal:
     """What a refutation must establish: at the witness the givens hold, and the claim is defined and false.
 
-    A series or an integral in the claim need not be shown to converge, as the claim fails if it does not.
+    A series or an integral in the claim need not be shown to converge; the judgement then lists it as unsettled.
     """
     require(set(variables(claim, *given)) <= set(witness), "the witness leaves a variable without a value")
     require(all(x.op == "var" and x.sort == v.sort and not v.free for x, v in witness.items()), "malformed witness")
     require(all(t.op != "converges" for t in subterms(claim)), "a claim about convergence is not refuted this way")
     values = [c for value in witness.values() for c in conditions(value)]
-    needed = [c for c in conditions(claim) if c.op != "converges"]
-    convergent = [c for c in conditions(claim) if c.op == "converges"]
+    convergent = _limits(claim)
+    needed = [c for c in defined(claim, given) if c not in convergent]
     fails = implies(all_of(convergent), negation(claim)) if convergent else negation(claim)
     return Goal(
         root or Context(), all_of([*values, substitute(all_of([*with_conditions(given), *needed, fails]), witness)])
     )
+
+
+def _limits(claim: Term) -> list[Term]:
+    """That the claim's series and integrals converge."""
+    return [c for c in conditions(claim) if c.op == "converges" and not is_existence(c)]
 
 
 def subgoals(goal: Goal, rule: str, *args: Term) -> list[Goal]:
@@ -131,9 +141,10 @@ def replay(certificate: Certificate) -> Judgement:
         return Judgement("undecided", complaint=str(error))
     used = [RULES[step.rule] for step, _ in done]
     terms = dict.fromkeys([goal.claim, *given, *[arg for step, _ in done for arg in step.args]])
-    regularity = {_REGULARITY[t.op] for term in terms for t in subterms(term) if t.op in _REGULARITY}
+    measured = {MEASURABLE for term in terms for t in subterms(term) if t.op in ("E", "Pr")}
     admitted = tuple([goal.claim for step, goal in done if step.rule == "admit"])
     status = "undecided" if admitted else "proved" if witness is None else "refuted"
     cites = tuple(sorted({rule.cites for rule in used if rule.cites}))
-    assumes = tuple(sorted(regularity.union(*[rule.assumes for rule in used])))
-    return Judgement(status, cites, assumes, admitted, tree=tree)
+    assumes = tuple(sorted(measured.union(*[rule.assumes for rule in used])))
+    unsettled = () if witness is None else tuple([c.args[0] for c in _limits(claim)])
+    return Judgement(status, cites, assumes, admitted, tree=tree, unsettled=unsettled)

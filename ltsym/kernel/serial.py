@@ -11,7 +11,8 @@ from ltsym.kernel.replay import Certificate
 from ltsym.terms.errors import InputError, TooLarge
 from ltsym.terms.tree import Term, num, var
 
-FORMAT, VERSION = "ltsym-certificate", 1
+FORMAT, VERSION = "ltsym-certificate", 2
+_RENAMED = {1: {"regular": "nonempty"}, VERSION: {}}  # operators, by the versions that are read
 _DECIMAL = re.compile(r"-?[0-9.]{1,4000}([eE][-+]?0*[0-9]{1,5})?")
 
 
@@ -51,20 +52,25 @@ def dumps(certificate: Certificate) -> str:
 
 
 def loads(text: str | bytes) -> Certificate:
+    return versioned(text)[1]
+
+
+def versioned(text: str | bytes) -> tuple[int, Certificate]:
+    """The steps of an older version are as they were written: `derive.migration` fits them to this kernel."""
     try:
         document = json.loads(text)
         if not isinstance(document, dict) or document.get("format") != FORMAT:
             raise InputError("this is not an ltsym certificate")
-        if document["version"] != VERSION:
+        if document["version"] not in list(_RENAMED):
             raise InputError(f"this certificate has format version {document['version']!r}; upgrade ltsym to read it")
-        return _certificate(document)
+        return document["version"], _certificate(document, _RENAMED[document["version"]])
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RecursionError) as error:
         raise InputError(f"the certificate is damaged: {error}") from None
 
 
-def _certificate(document: dict[str, Any]) -> Certificate:
+def _certificate(document: dict[str, Any], renamed: dict[str, str]) -> Certificate:
     terms: list[Term] = []
     steps: list[Step] = []
     for op, *rest in document["terms"]:
@@ -73,7 +79,7 @@ def _certificate(document: dict[str, Any]) -> Certificate:
         elif op == "var":
             terms.append(var(rest[0], _sort(rest[1])))
         else:
-            terms.append(Term(op, tuple([terms[i] for i in rest])))
+            terms.append(Term(renamed.get(op, op), tuple([terms[i] for i in rest])))
     for rule, args, premises, note in document["steps"]:
         steps.append(Step(str(rule), tuple([terms[i] for i in args]), tuple([steps[i] for i in premises]), str(note)))
     witness = None if document["witness"] is None else tuple([(terms[x], terms[v]) for x, v in document["witness"]])

@@ -3,7 +3,7 @@
 from ltsym.kernel import calculus
 from ltsym.kernel.goals import Rejected, Theorem, axiom, require
 from ltsym.terms.build import TRUE, all_of, any_of, eq, exp, forall, gap, ge, integer, le, member
-from ltsym.terms.definedness import existence, is_finite_range
+from ltsym.terms.definedness import is_finite_range
 from ltsym.terms.sorts import NUMBER
 from ltsym.terms.substitution import body_at, fresh, substitute
 from ltsym.terms.tree import Term, node, var
@@ -74,7 +74,7 @@ def count(domain: Term) -> Theorem:
 
 @axiom
 def at_least_one(domain: Term) -> Theorem:
-    return [finite(domain), node("regular", domain)], ge(node("card", domain), 1)
+    return [finite(domain), node("nonempty", domain)], ge(node("card", domain), 1)
 
 
 @axiom
@@ -107,15 +107,14 @@ def _order(extreme: Term, inner: Term, outer: Term) -> Term:
 
 
 @axiom
-def regular_set(domain: Term) -> Theorem:
-    if domain.op == "image":
-        return [node("regular", domain.args[1])], node("regular", domain)
-    return [finite(domain), any_of([ge(node("card", domain), 1), inhabited(domain)])], node("regular", domain)
+def nonempty_set(domain: Term) -> Theorem:
+    large = all_of([finite(domain), ge(node("card", domain), 1)])
+    return [any_of([inhabited(domain), large])], node("nonempty", domain)
 
 
 @axiom
-def regular_is_inhabited(domain: Term) -> Theorem:
-    return [node("regular", domain)], inhabited(domain)
+def has_member(domain: Term) -> Theorem:
+    return [node("nonempty", domain)], inhabited(domain)
 
 
 @axiom
@@ -130,7 +129,7 @@ def bounded(extreme: Term, bound: Term) -> Theorem:
 def extreme_bounds(extreme: Term, a: Term) -> Theorem:
     """A supremum is at least each of its terms."""
     claim = _order(extreme, body_at(extreme, a), extreme)
-    return [existence(extreme), member(a, extreme.args[1])], claim
+    return [node("converges", extreme), member(a, extreme.args[1])], claim
 
 
 @axiom
@@ -138,7 +137,7 @@ def attained(extreme: Term) -> Theorem:
     """Over a finite set, a supremum is one of its terms."""
     require(extreme.op in ("sup", "inf"), "a supremum or an infimum is needed")
     x, domain = fresh(extreme.args[0], [extreme]), extreme.args[1]
-    return [finite(domain), existence(extreme)], node("exists", x, domain, eq(extreme, body_at(extreme, x)))
+    return [finite(domain), node("converges", extreme)], node("exists", x, domain, eq(extreme, body_at(extreme, x)))
 
 
 @axiom
@@ -150,4 +149,6 @@ def extreme_is_limit(extreme: Term, u: Term, claim: Term) -> Theorem:
     )
     x, continuous = fresh(extreme.args[0], [extreme, claim]), calculus.continuity(gap(claim), u)
     each = forall(x, extreme.args[1], substitute(all_of([*continuous, claim]), {u: body_at(extreme, x)}))
-    return [existence(extreme), substitute(all_of(continuous), {u: extreme}), each], substitute(claim, {u: extreme})
+    return [node("converges", extreme), substitute(all_of(continuous), {u: extreme}), each], substitute(
+        claim, {u: extreme}
+    )

@@ -6,14 +6,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ltsym.elaborate.reading import read_number
+from ltsym.elaborate.scope import Formula
 from ltsym.kernel.goals import Goal, Step
 from ltsym.proof import sentences, tuning
 from ltsym.proof.checking import StepError
 from ltsym.proof.frames import Frame
+from ltsym.proof.undoing import undone_on_failure
 from ltsym.render import exposition
 from ltsym.render.exposition import Block, Line, Words
 from ltsym.render.result import Result
-from ltsym.search.operators.setting import Formula
+from ltsym.search.operators.holes import supposing_existence, with_holes
 from ltsym.search.operators.steps import EVIDENT, Known, apply, evident, using
 from ltsym.search.operators.tactic import Search
 from ltsym.syntax.text import to_text
@@ -61,6 +63,7 @@ class Chain(Fact):
     def eq(self, expression: Any, by: Any = (), because: Words = "") -> Chain:
         return self._line("eq", expression, by, because)
 
+    @undone_on_failure
     def isolate(self, part: Any) -> Chain:
         """A new chain, which bounds a part of this one's first expression: x from exp(t*x)."""
         proof, wanted = self._proof, self._proof._read(part, read_number)
@@ -70,6 +73,7 @@ class Chain(Fact):
         proof.say("Rearranging,")
         return Chain(proof, wanted)._line(self._relation, bound, (), " ")
 
+    @undone_on_failure
     def at(self, **values: Any) -> Chain:
         """A new chain, with a value for a parameter that was fixed in a block or that only the hypotheses restrict."""
         if len(values) != 1:
@@ -79,6 +83,7 @@ class Chain(Fact):
         self._proof.say(("Taking ", eq(t, value.written), ","))
         return self._chosen(t, value, substitute(self._end.written, {t: value.written}))
 
+    @undone_on_failure
     def minimize(self, over: str) -> Chain:
         """A new chain, with the best value of a parameter on which the first expression does not depend."""
         proof, t = self._proof, self._parameter(over)
@@ -88,14 +93,18 @@ class Chain(Fact):
         value, point, *rest = proof._computed(lambda: tuning.best(self._end.written, t, given, proof.timeout))
         if not rest:
             proof.say(("The best choice is ", eq(t, point), ", which gives"))
-            return self._chosen(t, proof._setting.formula(point), value)
-        parts = [self._first.meant, *[proof._setting.formula(part).meant for part in rest]]
+            return self._chosen(t, proof._formula(point), value)
+        parts = [self._first.meant, *[proof._formula(part).meant for part in rest]]
         proof.say(("Minimising, with ", eq(t, point), " where that is positive, gives"))
         return self._following(value, partial(_balanced, dict(zip(map(var, "xabc"), parts, strict=True))), "le")
+
+    def _state(self) -> list[object]:
+        return [self, self._inner, *self._pieces[-1:], *self._proof._state()]
 
     def exposition(self) -> list[Block]:
         return [exposition.Chain(self._first.written, [line for piece in self._pieces for line in piece.lines])]
 
+    @undone_on_failure
     def _line(self, op: str, expression: Any, by: Any, because: Words, step: Step | None = None) -> Chain:
         proof, new = self._proof, self._proof._read(expression, read_number)
         relation = _composed(self._relation, op)
@@ -146,15 +155,16 @@ class Chain(Fact):
             rest = partial(Search().solve, timeout=self._proof.timeout)
             return apply(goal, "specialise", [self.claim, value.meant], evident, evident, rest)
 
-        first = self._proof._setting.formula(substitute(self._first.written, {t: value.written}))
+        first = self._proof._formula(substitute(self._first.written, {t: value.written}))
         return self._following(bound, specialised, self._relation, first)
 
     def _following(self, bound: Term, prover: Any, op: str, first: Formula | None = None) -> Chain:
         proof, first = self._proof, first or self._first
 
         def search() -> Step:
-            if step := prover(proof._frame.goal(node(op, first.meant, proof._setting.formula(bound).meant))):
-                return step
+            goal, supposed = supposing_existence(proof._frame.goal(node(op, first.meant, proof._formula(bound).meant)))
+            if step := prover(goal):
+                return with_holes(step, supposed)
             need = to_text(self.written.args[2].args[0])
             raise StepError(f"the bound {to_text(bound)} could not be shown: the value must be defined and meet {need}")
 

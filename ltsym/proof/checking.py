@@ -1,23 +1,31 @@
 """Checking one line, and saying why it does not follow."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 
 from ltsym.derive.verdict import decide
 from ltsym.explain import operators
+from ltsym.explain.statements import in_words
 from ltsym.kernel.goals import Goal, Step
 from ltsym.models import finite_models
 from ltsym.render.exposition import Block, Paragraph
 from ltsym.render.result import Result
+from ltsym.search.operators.holes import Unfilled, filled, supposing_existence, with_holes
 from ltsym.search.operators.lemmas import Hint
 from ltsym.search.operators.scalars import is_scalar_fact
+from ltsym.search.operators.steps import using
 from ltsym.search.operators.tactic import Search
+from ltsym.search.operators.two_sided import two_sided
+from ltsym.syntax.names import means_more
 from ltsym.syntax.text import to_text
+from ltsym.terms.clock import planning, share, time_limit
 from ltsym.terms.definedness import conditions
 from ltsym.terms.errors import InputError
 from ltsym.terms.scalars import has_operators
 from ltsym.terms.tree import Term
 
-_GLANCE = 0.15  # the share of the time for a first search, and again for a counterexample
+_GLANCE = 0.15  # the share of the work for a first search, and again for a counterexample
 
 
 class StepError(InputError):
@@ -38,14 +46,38 @@ class _Message(Result):
 
 def established(goal: Goal, shown: Term, assumed: Sequence[Term], hints: Sequence[Hint], timeout: float) -> Step:
     """`assumed` are the hypotheses from which the rest of the context was derived."""
-    search = Search(hints)
-    if step := search.solve(goal, _GLANCE * timeout):
-        return step
-    if refutation := _counterexample(goal.claim, assumed, _GLANCE * timeout):
+    goal, supposed = supposing_existence(goal)
+    return with_holes(_searched(goal, shown, assumed, hints, timeout), supposed)
+
+
+def completed(step: Step, goal: Goal, timeout: float, admitting: bool) -> Step:
+    """With proofs that the expectations and suprema of the lines exist."""
+
+    def solve(g: Goal) -> Step | None:
+        return Search().solve(g, timeout) or (Step("admit") if admitting else None)
+
+    try:
+        return filled(step, goal, solve)
+    except Unfilled as unfilled:
+        lacking = unfilled.goal.claim
+    with suppress(Unfilled):
+        if more := list(two_sided(goal, solve)):
+            return using(goal, more, partial(filled, step, prover=solve)) or step
+    message = _Message(Paragraph(("the proof needs that ", in_words(lacking), ", which could not be shown.")))
+    advice = "The statement grants that only of its own terms; bound this one, or add converges(...) to given=."
+    raise StepError(f"{message!r}\n{advice}", [lacking])
+
+
+def _searched(goal: Goal, shown: Term, assumed: Sequence[Term], hints: Sequence[Hint], timeout: float) -> Step:
+    with time_limit(timeout), planning(timeout):
+        with share(_GLANCE):
+            step = (search := Search(hints)).solve(goal, timeout)
+        with share(_GLANCE):
+            refutation = not step and _counterexample(goal.claim, assumed, timeout)
+        if not refutation and (step := step or (search := Search(hints)).solve(goal, timeout)):
+            return step
+    if refutation:
         raise StepError(f"this does not follow: {to_text(shown)}\n{refutation}", _open(goal, search), refuted=True)
-    search = Search(hints)
-    if step := search.solve(goal, (1 - 2 * _GLANCE) * timeout):
-        return step
     lines = [f"this could not be shown: {to_text(shown)}"]
     lines += [f"{hint.lemma.name} needs {to_text(g.claim)}" for hint, g in search.unmet[:1]]
     idle = [hint for hint in hints if hint not in search.tried]
@@ -58,6 +90,8 @@ def established(goal: Goal, shown: Term, assumed: Sequence[Term], hints: Sequenc
 
 
 def _counterexample(claim: Term, assumed: Sequence[Term], timeout: float) -> str:
+    if any(means_more(x) for term in (claim, *assumed) for x in term.free):
+        return ""
     if not has_operators(claim) and all(is_scalar_fact(h) or not h.free & claim.free for h in assumed):
         scalar = [h for h in assumed if not has_operators(h)]
         if all(h in scalar or not h.free & claim.free for h in assumed):

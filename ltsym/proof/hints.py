@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ltsym.elaborate import meaning
+from ltsym.elaborate.averages import unfixed
+from ltsym.elaborate.scope import Scope
 from ltsym.proof.theorem import Theorem
 from ltsym.search.operators import reasons
 from ltsym.search.operators.lemmas import Hint, Values, resorted, unify
-from ltsym.search.operators.setting import Setting
 from ltsym.syntax.layout import UNNAMED
 from ltsym.syntax.names import canonical
 from ltsym.terms.errors import InputError
@@ -52,35 +54,35 @@ class Use:
 
     @staticmethod
     def _name(name: str) -> str:
-        return f"{UNNAMED}_0" if name == "law" else canonical(name)
+        return f"{UNNAMED}0" if name == "law" else canonical(name)
 
-    def hint(self, setting: Setting, local: Mapping[str, Sort]) -> Hint:
-        return Hint(self.theorem.lemma, lambda scope: self._read(setting, local, scope))
+    def hint(self, scope: Scope) -> Hint:
+        return Hint(self.theorem.lemma, lambda inside: self._read(scope, inside))
 
-    def _read(self, setting: Setting, local: Mapping[str, Sort], scope: Mapping[str, Term]) -> Values:
-        """The values may speak of variables that are bound in the line; those are in `scope` once it is entered."""
-        local = {**{name: x.sort for name, x in scope.items() if name not in setting.scope}, **local}
+    def _read(self, scope: Scope, inside: Mapping[str, Term]) -> Values:
+        """The values may speak of variables that are bound in the line; those are `inside` once it is entered."""
+        local = {name: x.sort for name, x in inside.items() if name not in scope.readable}
         texts = {self._variables[self._name(name)]: value for name, value in self.values.items()}
-        abbreviated = [
-            x
-            for name, x in self._variables.items()
-            if var(name, setting.scope.get(name, NUMBER)) in setting.definitions
-        ]
-        texts = {**{x: x.name for x in abbreviated if x.sort[0] != "function"}, **texts}
+        defined = {x.name for x in scope.definitions}
+        abbreviated = [x for name, x in self._variables.items() if name in defined and x.sort[0] != "function"]
+        texts = {**{x: x.name for x in abbreviated}, **texts}
         plain = {x: text for x, text in texts.items() if not (isinstance(text, str) and _FUNCTION.fullmatch(text))}
-        found = {x: setting.read(text, local).meant for x, text in plain.items()}
+        found = {x: meaning.read(scope, text, local)[1].meant for x, text in plain.items()}
+        for x, value in found.items():
+            if x.sort[0] == "function" and value.sort == x.sort[-1] and len(drawn := unfixed(scope, [value])) == 1:
+                found[x] = node("lambda", drawn[0][0], value)  # a random variable is a function of its outcome
         sorts: dict[Sort, Sort] = {}
         for x in self._variables.values():
-            if value := found.get(x) or (scope.get(x.name) if x not in texts else None):
-                unify(x.sort, value.sort, sorts)
+            if known := found.get(x) or (inside.get(x.name) if x not in texts else None):
+                unify(x.sort, known.sort, sorts)
         for x, text in texts.items():
-            found[x] = _function(setting, local, resorted(x.sort, sorts), found.get(x) or text)
-        if not all(v.name in scope for value in found.values() for v in value.free):
+            found[x] = _function(scope, local, resorted(x.sort, sorts), found.get(x) or text)
+        if not all(v.name in inside for value in found.values() for v in value.free):
             raise InputError("a value speaks of a variable that is not in scope")
         return found
 
 
-def _function(setting: Setting, local: Mapping[str, Sort], sort: Sort, value: Term | str) -> Term:
+def _function(scope: Scope, local: Mapping[str, Sort], sort: Sort, value: Term | str) -> Term:
     """`h, z -> body` as a function or a tuple of this sort. A number stands for a constant one."""
     if isinstance(value, Term):
         constant = value.sort == NUMBER and sort[0] == "tuple"
@@ -92,7 +94,7 @@ def _function(setting: Setting, local: Mapping[str, Sort], sort: Sort, value: Te
             raise InputError(f"{value} has too many arguments")
         heads.append(("tuple", var(name)) if sort[0] == "tuple" else ("lambda", var(name, sort[1])))
         sort = sort[-1]
-    body = setting.read(found[2] if found else value, {**local, **{x.name: x.sort for _, x in heads}}).meant
+    [body] = meaning.written(scope, [found[2] if found else value], {**local, **{x.name: x.sort for _, x in heads}})
     for op, x in heads[::-1]:
         body = node(op, x, body)
-    return body
+    return meaning.read(scope, body, local)[1].meant

@@ -2,33 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
+from ltsym.elaborate import meaning
+from ltsym.elaborate.averages import surely, unfixed
+from ltsym.elaborate.declarations import declare, is_declaration
+from ltsym.elaborate.grants import grants
 from ltsym.elaborate.reading import listed, read_claim, read_number
-from ltsym.kernel.goals import Step
-from ltsym.kernel.replay import Certificate, obligation
+from ltsym.elaborate.scope import Formula, Scope
+from ltsym.elaborate.statements import read_statement
+from ltsym.elaborate.unsaid import seem_random
+from ltsym.explain.statements import capitalised, likely, setting_of
+from ltsym.kernel.goals import Goal, Step
+from ltsym.kernel.replay import Certificate, defined, obligation
 from ltsym.proof import hints, sentences, tuning
 from ltsym.proof.chains import Chain, Fact, Piece
-from ltsym.proof.checking import established
+from ltsym.proof.checking import completed, established
 from ltsym.proof.frames import Frame, Opening
 from ltsym.proof.hints import Use
 from ltsym.proof.theorem import Theorem
+from ltsym.proof.undoing import undone_on_failure
 from ltsym.render.exposition import Block, Nested, Paragraph, Words, listing
 from ltsym.render.result import Result
-from ltsym.search.operators import prepare, reasons
-from ltsym.search.operators.declarations import declare, is_declaration
+from ltsym.search.operators import reasons
+from ltsym.search.operators.holes import has_holes
 from ltsym.search.operators.lemmas import Lemma
-from ltsym.search.operators.setting import Formula, Setting
 from ltsym.search.operators.steps import EVIDENT, Known
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import ONE, REALS, TRUE, add, all_of, conjuncts, ge, member, negation
-from ltsym.terms.definedness import conditions, values_of
 from ltsym.terms.errors import InputError
-from ltsym.terms.sorts import Sort
-from ltsym.terms.tree import Term
+from ltsym.terms.tree import Term, node
 
 
 class Proof(Result):
@@ -43,13 +50,13 @@ class Proof(Result):
     def __init__(self, title: str = "", let: Any = (), given: Any = (), timeout: float = 10) -> None:
         if not isinstance(title, str) or not isinstance(timeout, int | float) or not timeout > 0:
             raise InputError("a proof takes a title, then let=[...], given=[...] and a positive timeout for each line")
-        self.title, self.timeout, self._setting = title, timeout, Setting()
-        declared = [declare(self._setting, text) for text in [*listed(let), *filter(is_declaration, listed(given))]]
-        texts = [text for text in listed(given) if not is_declaration(text)]
-        stated = [self._setting.read(text, alongside=texts) for text in texts]
-        self._declared = declared
-        self._standing = list(dict.fromkeys(fact for found in declared for fact in found.facts))
-        self._stated = [Formula(f.written, self._surely(read_claim(f.meant, "a hypothesis"), ())) for f in stated]
+        self.title, self.timeout = title, timeout
+        if strange := [text for text in listed(let) if not is_declaration(text)]:
+            declare(Scope(), str(strange[0]))  # which says what is wrong
+        setting = read_statement(None, [*listed(let), *listed(given)])
+        self._scope, self._declared, self._stated = setting.scope, setting.declared, list(setting.stated)
+        self._granted = self._computed(lambda: grants(TRUE, setting.given))
+        self._stated += [Formula(h, h) for h in self._granted]
         self._parts: list[Block | Piece] = []  # what has been said
         self._introduced = False  # whether the author has just begun a sentence
         self._gaps = 0  # admitted steps
@@ -59,12 +66,14 @@ class Proof(Result):
 
     # Lines
 
+    @undone_on_failure
     def start(self, expression: Any) -> Chain:
         """Begin a chain of comparisons."""
         first = self._read(expression, read_number)
         self._settle()
         return Chain(self, first)
 
+    @undone_on_failure
     def have(self, claim: Any, by: Any = (), because: Words = "") -> Fact:
         """State something that follows from what is known. Later lines may rely on it."""
         return self._have(self._read(claim, read_claim), by, because)
@@ -77,11 +86,12 @@ class Proof(Result):
         """A hint: the theorem with formulas for some of its variables, a function as "z -> ...". Others are matched."""
         return Use(self._theorem(theorem) if isinstance(theorem, str) else theorem, values)
 
+    @undone_on_failure
     def define(self, *definitions: str) -> None:
         """Introduce abbreviations: "L(h) := E(z ~ D)[ell(h, z)]"."""
         if missing := [text for text in definitions if ":=" not in text]:
             raise InputError(f"a definition has the form 'name := formula', which {missing[0]!r} has not")
-        self._tell(Paragraph(("Write ", listing(declare(self._setting, text).words for text in definitions), ".")))
+        self._tell(Paragraph(("Write ", listing(map(self._defined, definitions)), ".")))
 
     def say(self, words: Words) -> None:
         """Add words to the printed proof. Without a full stop they lead into the next line."""
@@ -110,7 +120,7 @@ class Proof(Result):
     def on(self, *events: Fact) -> Iterator[None]:
         """Argue where these likely events all occur. The last fact then fails with at most their chances together."""
         pairs = [self._event(fact) for fact in events]
-        holds = self._setting.formula(all_of(event for event, _ in pairs))
+        holds = self._formula(all_of(event for event, _ in pairs))
         words = ("On this event", "Where both events occur", "Where all these events occur")[min(len(events), 3) - 1]
         with self._block() as enter:
             enter([*self._drawing(holds.meant), Opening(holds.meant)], [], "")
@@ -118,11 +128,11 @@ class Proof(Result):
             yield
             self._settle()
             inner = self._newest().written
-        chances = [self._setting.average("Pr", event) for event in (inner, *[event for event, _ in pairs])]
+        chances = [node("chance", event) for event in (inner, *[event for event, _ in pairs])]
         with self._unspoken():
-            self._have(self._setting.formula(ge(chances[0], add(chances[1:]) - (len(pairs) - 1))))
+            self._have(self._formula(ge(chances[0], add(chances[1:]) - (len(pairs) - 1))))
             budget = self._computed(lambda: [tuning.tidied(add(1 - level for _, level in pairs), self._hypotheses())])
-            self._have(self._setting.formula(ge(chances[0], ONE - budget[0])))
+            self._have(self._formula(ge(chances[0], ONE - budget[0])))
         if len(events) > 1:
             self.say(("By the union bound, this holds with probability at least ", ONE - budget[0], "."))
 
@@ -134,6 +144,7 @@ class Proof(Result):
             yield
         self._parts.append(Nested("In detail:", self._blocks(parts), folded=self._gaps == gaps))
 
+    @undone_on_failure
     def conclude(self, claim: Any = None, by: Any = ()) -> Theorem:
         """The theorem that the last fact states, or else this claim, which must follow from what is known."""
         self._settle()
@@ -148,16 +159,20 @@ class Proof(Result):
             else:
                 with self._unspoken():
                     self._have(final, by)
-        last, given = self._newest(), self._given()
-        core = self._frame.outcome()
-        everything = all_of([*conditions(core.claim), core.claim])
-        lemma = Lemma(self._name(), self._premises(), *core)
-        defined = self._step(lambda: obligation(core.claim, given).to(everything, core.claim), everything)
-        certificate = Certificate(core.claim, given, Step("have", (core.claim,), (core.step, defined)))
-        written, setting = self._hypotheses(), self._preamble()
-        argument = self._blocks(self._parts)
-        conclusion = Formula(last.written, core.claim)
-        return Theorem(self.title, lemma, certificate, conclusion, written, setting, argument)
+        last, core = self._newest(), self._frame.outcome()
+        granted = self._computed(lambda: grants(core.claim, self._given()))
+        given = (*self._given(), *granted)
+        everything = all_of([*defined(core.claim, given), core.claim])
+        is_defined = self._step(lambda: obligation(core.claim, given).to(everything, core.claim), last.written)
+        step = self._completed(core.step, lambda: obligation(TRUE, given).to(core.claim))
+        is_defined = self._completed(is_defined, lambda: obligation(TRUE, given).to(everything, core.claim))
+        certificate = Certificate(core.claim, given, Step("have", (core.claim,), (step, is_defined)))
+        lemma = Lemma(self._name(), all_of(obligation(TRUE, given).context.hypotheses), core.claim, step)
+        conclusion, argument = Formula(last.written, core.claim), self._blocks(self._parts)
+        random = frozenset([*self._scope.random, *self._scope.laws])
+        return Theorem(
+            self.title, lemma, certificate, conclusion, self._hypotheses(), self._preamble(granted), argument, random
+        )
 
     def exposition(self) -> list[Block]:
         return [*self._preamble(), *self._blocks(self._parts)]
@@ -181,8 +196,13 @@ class Proof(Result):
 
     # The state of the proof
 
+    def _state(self) -> list[object]:
+        """The objects that a call may change."""
+        chain = [self._open, self._open._inner] if self._open else []
+        return [self, *self._frame.lineage(), *chain, *filter(None, [self._last])]
+
     def _given(self) -> tuple[Term, ...]:
-        return prepare(TRUE, [*self._standing, *[f.meant for f in self._stated]])[1]
+        return tuple(dict.fromkeys([*self._scope.hypotheses, *[f.meant for f in self._stated]]))
 
     def _premises(self) -> Term:
         """What the kernel assumes at the start of the proof, and so what a use of it must supply."""
@@ -190,31 +210,36 @@ class Proof(Result):
 
     def _hypotheses(self) -> list[Term]:
         """As written, with those of the open blocks."""
-        return [*self._standing, *[f.written for f in self._stated], *self._frame.assumed()]
+        return [*self._scope.hypotheses, *[f.written for f in self._stated], *self._frame.assumed()]
 
     def _restart(self) -> None:
         self._frame = Frame(lambda: obligation(TRUE, self._given()).context)
 
-    def _local(self) -> Mapping[str, Sort]:
-        return {x.name: x.sort for x in self._frame.fixed()}
-
-    def _read(self, formula: Any, of_sort: Callable[[Term], Term]) -> Formula:
-        found = self._setting.read(formula, self._local())
+    def _read(self, formula: Any, of_sort: Callable[[Term], Term] = lambda term: term) -> Formula:
+        scope, found = meaning.read(self._scope, formula)
         of_sort(found.written)
-        granted = prepare(found.meant, ())[1]  # a class under a supremum need not have been declared
-        if new := [h for h in granted if h not in self._standing and h.free.isdisjoint(self._frame.fixed())]:
-            self._standing += new
+        if strays := [x for x in seem_random(scope, [found.written], ()) if x not in self._frame.fixed()]:
+            raise InputError(f"{strays[0].name} is averaged, but is not random here; declare '{strays[0].name} random'")
+        if scope.facts != self._scope.facts:  # the lengths of vectors that were not declared
+            lasting = [h for h in scope.facts if h.free.isdisjoint(self._frame.fixed())]
+            scope = replace(scope, facts=tuple(lasting))
             self._frame.forget()
+        self._scope = scope
         return found
 
-    def _surely(self, claim: Term, fixed: Sequence[Term] | None = None) -> Term:
-        fixed = self._frame.fixed() if fixed is None else fixed
-        return self._setting.surely(claim, [x for x in self._setting.random_in(claim) if x not in fixed])
+    def _formula(self, written: Term) -> Formula:
+        return meaning.formula(self._scope, written)
+
+    def _defined(self, text: str) -> Term:
+        self._scope, said = declare(self._scope, text)
+        return said.subjects[0]
+
+    def _surely(self, claim: Term) -> Term:
+        return surely(self._scope, claim, self._frame.fixed())
 
     def _drawing(self, *terms: Term) -> list[Opening]:
         """Openings for the random variables of these terms that have no value yet."""
-        free = [x for x in self._setting.draws if x not in self._frame.fixed() and any(x in t.free for t in terms)]
-        return [Opening(x, values_of(self._setting.draws[x])) for x in free]
+        return [Opening(*head) for head in unfixed(self._scope, terms, self._frame.fixed())]
 
     def _settle(self) -> None:
         """The chain being written becomes a fact."""
@@ -268,8 +293,11 @@ class Proof(Result):
 
     def _step(self, goal: Callable[[], Any], shown: Term, uses: Sequence[Use] = (), frame: Frame | None = None) -> Step:
         assumed = [*self._given(), *(frame or self._frame).assumed()]
-        found = [use.hint(self._setting, self._local()) for use in uses]
+        found = [use.hint(self._scope) for use in uses]
         return self._found(lambda: established(goal(), shown, assumed, found, self.timeout))
+
+    def _completed(self, step: Step, goal: Callable[[], Goal]) -> Step:
+        return self._found(lambda: completed(step, goal(), self.timeout, self._gaps > 0)) if has_holes(step) else step
 
     def _computed(self, compute: Callable[[], Sequence[Term]]) -> tuple[Term, ...]:
         return self._found(lambda: Step("computed", tuple(compute()))).args
@@ -280,14 +308,14 @@ class Proof(Result):
     def _block(self) -> Iterator[Callable[[list[Opening], list[Opening], Words], None]]:
         """The body is given a function that opens a frame, from its openings as meant and as written."""
         self._settle()
-        outer, said, last = self._frame, len(self._parts), self._last
+        outer, said, last, scope = self._frame, len(self._parts), self._last, self._scope
         shown: list[Opening] = []
 
         def enter(meant: list[Opening], written: list[Opening], words: Words) -> None:
             self._frame = outer.inside([*(self._frame.openings if self._frame is not outer else []), *meant])
             shown.extend(written)
             if words:
-                self._tell(Paragraph(words if self._introduced else sentences.capitalised(words)))
+                self._tell(Paragraph(words if self._introduced else capitalised(words)))
 
         try:
             yield enter
@@ -295,26 +323,23 @@ class Proof(Result):
             fact, outcome = self._newest(), self._frame.outcome()
         except BaseException:
             self._frame, self._open, self._last, self._parts[said:] = outer, None, last, []
+            self._scope = scope
             raise
         for opening in shown[::-1]:
             fact.written = opening.around(fact.written)
-        self._frame = outer
+        self._frame, self._scope = outer, replace(self._scope, members=scope.members)
         self._add(fact, outcome)
 
     def _head(self, head: str) -> tuple[list[Opening], list[Opening], Words]:
-        if head.strip() in self._setting.scope and (drawn := self._drawing(self._setting.read(head).meant)):
-            return drawn, [], ("fix ", self._setting.read(head).written, ".")
+        if head.strip() in self._scope.sorts and (drawn := self._drawing((named := self._read(head)).meant)):
+            return drawn, [], ("fix ", named.written, ".")
         written, meant = self._read(f"forall {head}: True", read_claim)
         x, domain = meant.args[:2]
-        known = [
-            *self._given(),
-            *self._frame.assumed(),
-            *[f.claim for frame in self._frame.lineage() for f in frame.facts],
-        ]
-        if any(x in term.free for term in known):
-            raise InputError(f"{x.name} already has a meaning here; fix a new variable")
-        self._setting.lengths.pop(x, None)
-        self._setting.lengths.update(self._setting.length_in(x, domain))
+        known = [*self._given(), *self._frame.assumed(), *[f.claim for at in self._frame.lineage() for f in at.facts]]
+        taken = {y.name for y in [*self._scope.definitions, *self._scope.random, *self._frame.fixed()]}
+        if x is not written.args[0] or x.name in taken or any(x in term.free for term in known):
+            raise InputError(f"{written.args[0].name} already has a meaning here; fix a new variable")
+        self._scope = self._scope.fixing(x, domain)
         if domain.op != "filter" or domain.args[:2] != (x, REALS):
             words = x if domain is REALS else member(x, written.args[1])
             return [Opening(x, domain)], [Opening(x, written.args[1])], ("fix ", words, ".")
@@ -323,9 +348,9 @@ class Proof(Result):
 
     def _event(self, fact: Fact) -> tuple[Term, Term]:
         """An event and a lower bound on its probability, from such a bound or from one on its failure."""
-        if isinstance(fact, Fact) and (found := sentences.likely(fact.written)):
+        if isinstance(fact, Fact) and (found := likely(fact.written)):
             return found
-        if isinstance(fact, Fact) and fact.written.op == "le" and (found := sentences.likely(ge(*fact.written.args))):
+        if isinstance(fact, Fact) and fact.written.op == "le" and (found := likely(ge(*fact.written.args))):
             return negation(found[0]), 1 - found[1]
         shown = to_text(fact.written) if isinstance(fact, Fact) else repr(fact)
         raise InputError(f"on() takes facts of the form Pr[...] >= 1 - delta or Pr[...] <= delta, not {shown}")
@@ -346,14 +371,10 @@ class Proof(Result):
 
     # What is printed
 
-    def _preamble(self) -> list[Block]:
-        """With the classes that were not declared, and are taken not to be empty."""
-        granted = [
-            h for h in self._given() if h.op == "regular" and not any(h in found.facts for found in self._declared)
-        ]
-        return sentences.setting_of(
-            [found.words for found in self._declared], [*[f.written for f in self._stated], *granted]
-        )
+    def _preamble(self, granted: Sequence[Term] = ()) -> list[Block]:
+        earlier = [f.written for f in self._stated if f.written in self._granted]
+        stated = [f.written for f in self._stated if f.written not in earlier]
+        return sentences.flowing(setting_of(self._declared, stated, [*earlier, *granted]))
 
     def _tell(self, *parts: Block | Piece) -> None:
         self._parts += parts

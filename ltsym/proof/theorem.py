@@ -9,6 +9,9 @@ from typing import Any
 
 from ltsym.derive.bounds import Bound
 from ltsym.derive.verdict import Derivation, Verdict, judged
+from ltsym.elaborate.scope import Formula
+from ltsym.elaborate.unsaid import outside_averages
+from ltsym.explain.statements import likely, opened
 from ltsym.kernel.replay import Certificate
 from ltsym.proof import sentences
 from ltsym.render.exposition import Block, Items, Paragraph, Statement, Styled, listing
@@ -16,7 +19,6 @@ from ltsym.render.result import Result
 from ltsym.search.operators.forms import oriented
 from ltsym.search.operators.lemmas import Lemma
 from ltsym.search.operators.scalars import is_scalar_fact
-from ltsym.search.operators.setting import Formula
 from ltsym.syntax.layout import call_of, summands
 from ltsym.syntax.names import split_name
 from ltsym.syntax.text import to_text
@@ -38,6 +40,7 @@ class Theorem(Result):
     hypotheses: Sequence[Term]  # as written
     setting: Sequence[Block]
     argument: Sequence[Block]
+    random: frozenset[Term]
 
     @cached_property
     def _verdict(self) -> Verdict:
@@ -75,15 +78,16 @@ class Theorem(Result):
 
     @property
     def confidence(self) -> Term | None:
-        found = sentences.likely(self.conclusion.written)
+        found = likely(self.conclusion.written)
         return found and found[1]
 
     @cached_property
     def bound(self) -> Bound:
         """The terms of the larger side that speak of no particular hypothesis or sample. |H| in them is H."""
-        heart = oriented(sentences.opened(self.conclusion.written)[1])
+        heart = oriented(opened(self.conclusion.written)[1])
         terms = summands([heart.args[1]]) if is_comparison(heart) else []
         terms = [t for t in terms if t.free <= self.conclusion.written.free]
+        terms = [t for t in terms if outside_averages(t).free.isdisjoint(self.random)]
         terms = [t for t in terms if len(terms) == 1 or is_elementary(t) or t.op == "card"]
         if not terms:
             raise InputError(f"{to_text(self.conclusion.written)} gives no bound to evaluate")
@@ -114,7 +118,7 @@ class Theorem(Result):
         stated = sentences.flowing([*then, *sentences.sentence(self.conclusion.written, begun=bool(then))])
         judgement = self._verdict.judgement
         notes: list[Block] = [Paragraph(("This rests on ", listing(self.cites), ", cited."))] * bool(self.cites)
-        notes += [Paragraph(("It is assumed that ", listing(self.assumes), "."))] * bool(self.assumes)
+        notes += [Paragraph(("It is assumed that ", listing(judgement.assumes), "."))] * bool(judgement.assumes)
         blocks: list[Block] = [Statement("theorem", stated, self.title), Statement("proof", [*self.argument, *notes])]
         if self.status == "proved":
             return blocks

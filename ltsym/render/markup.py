@@ -9,7 +9,6 @@ from collections.abc import Mapping
 
 from ltsym.elaborate.reading import parse
 from ltsym.render.exposition import SYMBOLS, Block, Chain, Paragraph, Ref, Styled, Symbols, Words
-from ltsym.render.notation import over_everything
 from ltsym.terms.sorts import Sort
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, var
@@ -50,6 +49,4 @@ def blocks(text: str, scope: Mapping[str, Sort] | None = None, /, **values: Term
 
 
 def _formula(text: str, scope: Mapping[str, Sort] | None, values: Mapping[str, Term]) -> Term:
-    return substitute(
-        parse(text, scope, implicit=over_everything), {var(name, term.sort): term for name, term in values.items()}
-    )
+    return substitute(parse(text, scope), {var(name, term.sort): term for name, term in values.items()})

@@ -8,11 +8,9 @@ from unicodedata import normalize
 
 from ltsym.settings import settings
 from ltsym.syntax.latex import to_latex
-from ltsym.syntax.layout import OUTCOME, UNNAMED
 from ltsym.syntax.names import GRADIENT, GREEK, LABELLED, NUMBERED, canonical
 from ltsym.syntax.text import to_text
-from ltsym.terms.sorts import POINT, law_of
-from ltsym.terms.tree import Term, node, subterms, var
+from ltsym.terms.tree import Term, subterms, var
 
 _SCRIPT = "𝒜ℬ𝒞𝒟ℰℱ𝒢ℋℐ𝒥𝒦ℒℳ𝒩𝒪𝒫𝒬ℛ𝒮𝒯𝒰𝒱𝒲𝒳𝒴𝒵"
 # The names that the catalogue gives to spaces, classes and complexities: as plain text, and as LaTeX.
@@ -46,11 +44,6 @@ _DECORATIONS: dict[str, Any] = {
     ),
 }
 _LETTER = re.compile(rf"(?<![A-Za-z])({'|'.join(_LETTERS)})(?![A-Za-z])")
-
-
-def over_everything(op: str, body: Term) -> Term:
-    """An expectation or a probability that is printed without saying what is random."""
-    return node(op, var(OUTCOME, POINT), var(UNNAMED, law_of(POINT)), body)
 
 
 def in_latex(term: Term, notation: Mapping[str, str]) -> str:

@@ -140,10 +140,11 @@ class _Latex:
                 return rf"\neg {self.at(args[0], Level.SUM)}", Level.NOT
             case "in":
                 return rf"{self.at(args[0], Level.SUM)} \in {self.at(args[1])}", Level.RELATION
-            case "finite" | "regular":
+            case "finite" | "nonempty":
                 return rf"{self.at(args[0])} \text{{ is {op}}}", Level.RELATION
             case "converges":
-                return rf"{self.at(args[0])} \text{{ converges}}", Level.RELATION
+                verb = "exists" if args[0].op in ("E", "mean", "variance", "sup", "inf") else "converges"
+                return rf"{self.at(args[0])} \text{{ {verb}}}", Level.RELATION
             case "neg":
                 return "-" + self.at(args[0], Level.OPERATOR), Level.NEGATIVE
             case "mul":
@@ -196,7 +197,7 @@ class _Latex:
                 return _scripted(self.at(args[0], Level.ATOM), "_", self.small(args[1]))
             case "range":
                 return _fenced(rf"{self.at(args[0])}, \dots, {self.at(args[1])}", r"\{", r"\}")
-            case "interval":
+            case "interval" | "vector":
                 return _fenced(self.commas(args))
             case "binomial":
                 return rf"\binom{{{self.at(args[0])}}}{{{self.at(args[1])}}}"

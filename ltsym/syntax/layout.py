@@ -8,10 +8,10 @@ from ltsym.syntax.names import IMPLIED, NUMBERED, OTHER_NORM, Name
 from ltsym.terms.build import REALS, RELATIONS
 from ltsym.terms.definedness import is_finite_range
 from ltsym.terms.sorts import BINDERS
-from ltsym.terms.tree import Term, num
+from ltsym.terms.tree import Term, num, subterms
 
-# The names of the laws and outcomes that `E[X]` leaves unsaid. Of a DECLARED law, the draw is shown: E_z[...].
-UNNAMED, DECLARED, OUTCOME = "Pr", "Pr_", "outcome_"
+# The names of the laws and outcomes that `E[X]` leaves unsaid.
+UNNAMED, OUTCOME = "Pr_", "outcome_"
 
 
 class Level(IntEnum):
@@ -105,24 +105,20 @@ def condition_on(x: Term, domain: Term) -> Term | None:
 def is_unnamed(law: Term) -> bool:
     """Whether this is the law of a variable that was only said to be random, so that no draw is shown."""
     source = law.args[0] if law.op in ("iid", "support") else law
-    return (
-        is_unnamed(source) if source is not law else law.sort[0] == "law" and bool(law.data) and _is_reserved(law.name)
-    )
-
-
-def _is_reserved(name: str) -> bool:
-    return name == UNNAMED or name.startswith(DECLARED)
+    if source is not law:
+        return is_unnamed(source)
+    return law.op == "var" and law.sort[0] == "law" and law.name.startswith(UNNAMED)
 
 
 def averaged(term: Term) -> tuple[str, list[Term], Term]:
-    """The operator, the variables and the body of nested expectations whose laws are not shown."""
-    x, law, body = term.args
-    shown = [x] * (law.op == "var" and law.name == DECLARED)
-    if body.op in ("E", "Pr") and term.op == "E" and is_unnamed(body.args[1]) and body.args[0] is not x:
-        op, more, inner = averaged(body)
-        if bool(more) == bool(shown):
-            return op, shown + more, inner
-    return term.op, shown, body
+    """Of expectations whose laws are not shown: the operator, what it is over if not everything, and the body."""
+    x, _, body = term.args
+    if _is_outcome(x) and any(_is_outcome(y) for y in term.free):
+        drawn = [t.args[0] for t in subterms(body) if t.op == "apply" and t.args[1] is x]
+        return term.op, drawn, body
+    if body.op in ("E", "Pr") and term.op == "E" and is_unnamed(body.args[1]) and not _is_outcome(x):
+        return averaged(body) if body.args[0] is not x else (term.op, [], body)
+    return term.op, [], body
 
 
 _LINEAR = ("add", "mul", "neg", "div", "mean", "sum", "E", "integral")

@@ -132,6 +132,8 @@ class _Text:
                 return f"{AVERAGE_SIGNS[op]}{below}[{self.at(args[0])}]"
             case "uniform":
                 return f"uniform({{{self.commas(args)}}})"
+            case "vector":
+                return f"({self.commas(args)})" if self.unicode else f"vector({self.commas(args)})"
             case "listed" if len(args) > 1:
                 return f"{{{self.commas(args)}}}"
             case "iid" | "tuples" if args[0].op == "var":

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from ltsym.terms.build import (
     FALSE,
+    REALS,
     E,
     all_of,
     any_of,
@@ -14,12 +15,15 @@ from ltsym.terms.build import (
     integer,
     le,
     lt,
+    member,
     ne,
     negation,
 )
 from ltsym.terms.clock import tick
+from ltsym.terms.lengths import Lengths, inside, place
 from ltsym.terms.sorts import ABOVE, BELOW, BINDERS
-from ltsym.terms.tree import Term, node
+from ltsym.terms.substitution import body_at, fresh
+from ltsym.terms.tree import Term, node, var
 
 
 def literal(term: Term) -> Fraction | None:
@@ -37,26 +41,56 @@ def is_infinite(limit: Term) -> bool:
     return limit.sort in (ABOVE, BELOW)
 
 
-def conditions(term: Term) -> list[Term]:
-    """What must hold for the term to be defined, innermost first: each is itself defined given the earlier ones."""
+def conditions(term: Term, lengths: Lengths | None = None) -> list[Term]:
+    """What must hold for the term to be defined, innermost first: each is itself defined given the earlier ones.
+
+    With `lengths`, an index must also lie within its vector or its sample.
+    """
     tick()
+
+    def of(part: Term) -> list[Term]:
+        return conditions(part, lengths)
+
     if term.op in BINDERS:
-        found = _binder_conditions(term)
+        found = _binder_conditions(term, lengths)
     elif term.op in ("ite", "implies"):
         test, *branches = term.args
         guarded = zip((test, negation(test)), branches, strict=False)
-        found = conditions(test) + [implies(guard, c) for guard, branch in guarded for c in conditions(branch)]
-    elif term.op == "tends":  # only a part of the function's domain matters, so none is asked for
-        found = [c for arg in term.args for c in conditions(arg) if c is not FALSE or arg.op != "lambda"]
+        found = of(test) + [implies(guard, c) for guard, branch in guarded for c in of(branch)]
+    elif term.op == "tends":
+        found = [*_near_zero(term.args[0], lengths), *of(term.args[1])]
     elif term.op == "or":  # an alternative matters only where the earlier ones fail
-        found = conditions(term.args[0])
-        found += [any_of([term.args[0], c]) for c in conditions(any_of(term.args[1:]))]
+        found = of(term.args[0]) + [any_of([term.args[0], c]) for c in of(any_of(term.args[1:]))]
     elif term.op in ("range", "interval"):
-        found = [c for limit in term.args if not is_infinite(limit) for c in conditions(limit)]
+        found = [c for limit in term.args if not is_infinite(limit) for c in of(limit)]
         found += [integer(limit) for limit in term.args if term.op == "range" and not is_infinite(limit)]
     else:
-        found = [c for arg in dict.fromkeys(term.args) for c in conditions(arg)] + own_conditions(term)
+        found = [c for arg in dict.fromkeys(term.args) for c in of(arg)] + own_conditions(term)
+        if term.op == "index" and lengths and (n := lengths.get(place(term.args[0]))):
+            found.append(member(term.args[1], node("range", 1, n)))
     return list(dict.fromkeys(found))
+
+
+def _near_zero(f: Term, lengths: Lengths | None) -> list[Term]:
+    """A function with a limit at 0 is defined on some interval to the right of it."""
+    if f.op != "lambda":
+        return conditions(f, lengths)
+    z, body = _opened(f, lengths)
+    if not (needed := conditions(body, lengths and inside(lengths, z, None))):
+        return []
+    reach = fresh(var("r"), [z, *needed])
+    near = forall(z, node("interval", 0, reach), all_of(needed))
+    return [node("exists", reach, REALS, all_of([gt(reach, 0), near]))]
+
+
+def _opened(binder: Term, lengths: Lengths | None) -> tuple[Term, Term]:
+    """Its variable and its body, renamed if the variable would hide one in a length."""
+    x = binder.args[0]
+    outside = [] if lengths is None else [*binder.args[1:-1], *lengths.values()]
+    if not any(x in term.free for term in outside):
+        return x, binder.args[-1]
+    x = fresh(x, [binder, *outside])
+    return x, body_at(binder, x)
 
 
 def own_conditions(term: Term) -> list[Term]:
@@ -99,14 +133,16 @@ def _power_conditions(base: Term, power: Term) -> list[Term]:
     return [ge(base, 0) if q > 0 else gt(base, 0)]
 
 
-def _binder_conditions(term: Term) -> list[Term]:
+def _binder_conditions(term: Term, lengths: Lengths | None) -> list[Term]:
     x, *domain, body = term.args
-    inside = conditions(body)
-    if not domain:
-        return [FALSE if x in c.free else c for c in inside]
-    found = conditions(domain[0]) + [forall(x, values_of(domain[0]), c) for c in inside]
-    if term.op in ("sup", "inf"):
-        return [*found, existence(term)]
+    if not domain:  # a tuple that is written entry by entry has no length of its own to keep to
+        return [FALSE if x in c.free else c for c in conditions(body)]
+    x, body = _opened(term, lengths)
+    needed = conditions(body, None if lengths is None else inside(lengths, x, domain[0]))
+    needed = [c for c in needed if c.op != "in" or c.args != (x, domain[0]) or domain[0].op != "range"]
+    found = conditions(domain[0], lengths) + [forall(x, values_of(domain[0]), c) for c in needed]
+    if term.op in ("sup", "inf", "E"):
+        return [*found, node("converges", term)]
     if term.op == "integral":
         if domain[0].op != "interval":
             return [FALSE]
@@ -122,10 +158,14 @@ def values_of(domain: Term) -> Term:
     return node("support", domain) if domain.sort[0] == "law" else domain
 
 
-def existence(extreme: Term) -> Term:
-    """That a supremum or an infimum is a number."""
-    regular = node("regular", domain := extreme.args[1])
-    return regular if domain.op == "var" or is_finite_range(domain) else any_of([regular, node("converges", extreme)])
+def asked(condition: Term) -> Term:
+    """What a condition asks for, without the quantifiers and the cases under which it is asked."""
+    return asked(condition.args[-1]) if condition.op in ("forall", "implies", "or") else condition
+
+
+def is_existence(condition: Term) -> bool:
+    """Whether it asks that an expectation exist, or that a supremum or an infimum be finite."""
+    return (heart := asked(condition)).op == "converges" and heart.args[0].op in ("E", "sup", "inf")
 
 
 def is_finite_range(domain: Term) -> bool:

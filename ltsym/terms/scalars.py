@@ -5,7 +5,7 @@ from functools import lru_cache
 from ltsym.terms.sorts import AVERAGES, BINDERS, NUMBER
 from ltsym.terms.tree import Term
 
-_OWN = frozenset("E Pr sup inf card apply index dot norm listed image exists".split()).union(AVERAGES)
+_OWN = frozenset("E Pr vector length sup inf card apply index dot norm listed image exists".split()).union(AVERAGES)
 
 
 @lru_cache(maxsize=5_000)

@@ -50,10 +50,10 @@ SIGNATURES: dict[str, tuple[Sort, ...]] = {
     "implies": (EVENT, EVENT, EVENT),
     "ite": (EVENT, _A, _A, _A),
     "indicator": (EVENT, _N),
-    "converges": (_N, EVENT),  # of an integral or a series: absolutely; of a sup or an inf: it is a number
+    "converges": (_N, EVENT),  # of an integral, a series or a mean: absolutely; of a sup or an inf: it is a number
     "tends": (function(_N, _N), _N, EVENT),  # the function's limit at 0 from the right
     "finite": (set_of(_A), EVENT),
-    "regular": (set_of(_A), EVENT),  # not empty, and the suprema and infima over it are taken to be finite
+    "nonempty": (set_of(_A), EVENT),
     "in": (_A, set_of(_A), EVENT),
     **dict.fromkeys(["integers", "reals"], (set_of(_N),)),
     "range": (_N, _N, set_of(_N)),  # the integers from one limit to the other
@@ -65,10 +65,13 @@ SIGNATURES: dict[str, tuple[Sort, ...]] = {
     POINT: (_N, POINT),  # distinct elements, for counterexamples
     HYPOTHESIS: (_N, HYPOTHESIS),
     "index": (tuple_of(_A), _N, _A),
+    "length": (tuple_of(_A), _N, EVENT),  # it is a vector with so many entries: all others are blank, as in a sample
     "norm": (tuple_of(_N), _N),
     "dot": (tuple_of(_N), tuple_of(_N), _N),
     "signs": (law_of(_N),),  # uniform on -1 and +1
     "iid": (law_of(_A), _N, law_of(tuple_of(_A))),  # of entries 1 to n; the others are fixed, and 0 if numbers
+    "pushforward": (law_of(_A), function(_A, _B), law_of(_B)),  # the law of a function of a draw
+    "independent_entries": (law_of(_A), function(_A, tuple_of(_B)), _N, EVENT),  # of a random vector of that length
     **dict.fromkeys(["forall", "exists"], (_A, set_of(_A), EVENT, EVENT)),
     **dict.fromkeys(["sum", "prod", "sup", "inf"], (_A, set_of(_A), _N, _N)),
     "integral": (_N, set_of(_N), _N, _N),
@@ -80,7 +83,8 @@ SIGNATURES: dict[str, tuple[Sort, ...]] = {
     "tuple": (_N, _A, tuple_of(_A)),  # no domain: the family whose entry at the variable is the body
 }
 VARIADIC: dict[str, Sort] = {"add": _N, "mul": _N, "min": _N, "max": _N, "and": EVENT, "or": EVENT}
-LISTS = {"listed": set_of, "uniform": law_of}  # {a, b, c}, and a draw from a list that may repeat itself
+# {a, b, c}, a draw from a list that may repeat itself, and the vector (a, b, c)
+LISTS = {"listed": set_of, "uniform": law_of, "vector": tuple_of}
 # E[...], Var[...] and Pr[...] as written, by the sort of the body. Further arguments name what is averaged over, or the
 # measure. The elaborator turns them into binders; to the kernel they are unknown functions.
 AVERAGES: dict[str, Sort] = {"mean": _N, "variance": _N, "chance": EVENT}
@@ -106,6 +110,9 @@ def result_sort(op: str, sorts: tuple[Sort, ...]) -> Sort:
     elif op in AVERAGES:
         if sorts[:1] == (AVERAGES[op],):
             return NUMBER
+    elif op == "independent":  # a law, then functions of its draw
+        if len(sorts) > 2 and sorts[0][0] == "law" and all(s[:-1] == ("function", sorts[0][1]) for s in sorts[1:]):
+            return EVENT
     elif op == "apply":
         if len(sorts) >= 2 and sorts[0][:-1] == ("function", *sorts[1:]):
             return sorts[0][-1]

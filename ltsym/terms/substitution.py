@@ -34,7 +34,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
             return t
         if t.op in BINDERS:
             done[t] = enter(t)
-        elif t.op == "converges":
+        elif t.op == "converges" and t.args[0].op in BINDERS:
             done[t] = Term(t.op, (enter(t.args[0]),))
         else:
             args = tuple([walk(a) for a in t.args])

@@ -14,7 +14,7 @@ from ltsym.terms.sorts import BINDERS, NUMBER, Sort, is_sort, result_sort
 
 MAX_DEPTH = 120
 MAX_SIZE = 1_000_000  # nodes, with shared subterms written out
-_LIMITS = ("sum", "prod", "integral", "sup", "inf")
+_LIMITS = ("sum", "prod", "integral", "sup", "inf", "E", "mean", "variance")
 
 _ATTAINED = (("sup", "max"), ("inf", "min"))  # a spelling, which has no meaning
 
@@ -115,7 +115,7 @@ def _attributes(term: Term, op: str, args: tuple[Term, ...], data: Any) -> dict[
     elif data is not None and (op, data) not in _ATTAINED or op in BINDERS and not (args and args[0].op == "var"):
         raise SortError(f"malformed {op}")
     elif op == "converges" and not (args and args[0].op in _LIMITS):
-        raise SortError("only a sum, a product, an integral, a supremum or an infimum can converge")
+        raise SortError("only a sum, a product, an integral, a mean, a supremum or an infimum can converge")
     else:
         sort, key = result_sort(op, tuple([a.sort for a in args])), hash((crc32(op.encode()), *[a.key for a in args]))
         if op in BINDERS:

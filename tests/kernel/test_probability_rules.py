@@ -12,9 +12,12 @@ from ltsym.kernel.context import Context
 from ltsym.kernel.goals import RULES, Goal, Rejected, Step
 from ltsym.kernel.models import Model
 from ltsym.kernel.replay import Certificate, replay, subgoals
-from ltsym.models.finite_models import Estimated, Table, cases
+from ltsym.models.finite_models import cases
+from ltsym.models.tables import Estimated, Table
 from ltsym.terms.build import TRUE, eq
-from ltsym.terms.sorts import NUMBER, VECTOR, function, law_of, set_of, tuple_of
+from ltsym.terms.errors import SortError
+from ltsym.terms.sorts import NUMBER, POINT, VECTOR, function, law_of, set_of, tuple_of
+from ltsym.terms.substitution import alike
 from ltsym.terms.tree import node, var
 
 MAP = function(NUMBER, NUMBER)
@@ -28,13 +31,24 @@ SCOPE = {
     "F": function(VECTOR, NUMBER),
     "H": set_of(MAP),
     "M": tuple_of(MAP),
+    "P": law_of(POINT),
+    **dict.fromkeys(["X", "Y", "Z"], function(POINT, NUMBER)),
+    "V": function(POINT, VECTOR),
 }
 SIZE = [parse("n integer"), parse("n >= 1")]
 MIXED = "sup(u in A) sum(i = 1..n) k(u, z[i])*f(w[i] + i)"
 
 
 def terms(*texts):
-    return [parse(text, SCOPE) for text in texts]
+    return [parse(text, SCOPE) if isinstance(text, str) else text for text in texts]
+
+
+def independent(*functions):
+    return node("independent", *terms("P", *functions))
+
+
+PAIR, ENTRIES, DRAWN = independent("X", "Y"), "independent_entries(P, V, n)", "pushforward(P, X) == D"
+PRODUCT = "E(w ~ P)[X(w)*Y(w)]"
 
 
 USES = {
@@ -46,8 +60,8 @@ USES = {
     "small_subsets": [["n + 2", "n - 1"], ["n", "n + 1"], ["n", "-1"]],
     "one_term": [["A", "a", "f(a) + j"]],
     "product_of_exponentials": [["sum(x in A) f(x)"]],
-    "regular_set": [["{x in A: f(x) > 0}"], ["{f(x): x in A}"]],
-    "regular_is_inhabited": [["{x in A: f(x) > 0}"]],
+    "nonempty_set": [["{x in A: f(x) > 0}"], ["{f(x): x in A}"]],
+    "has_member": [["{x in A: f(x) > 0}"]],
     "bounded": [["sup(x in A) f(x)", "x"], ["inf(x in A) f(x)", "b"]],
     "extreme_bounds": [["sup(x in A) f(x)", "a"], ["inf(x in A) k(x, a)", "a"]],
     "attained": [["sup(x in A) f(x)"], ["inf(x in A) f(x)*x"]],
@@ -63,6 +77,17 @@ USES = {
     "independence": [["prod(i = 1..n) E(x ~ D)[k(i, x)]"], ["prod(i = 1..n) E(x ~ signs)[f(x*i)]"]],
     "swap": [[f"E(z ~ D^n)[E(w ~ D^n)[{MIXED}]]", "lambda(i -> g(i) > 0)"]],
     "flip": [["E(s ~ signs(n))[sup(u in A) sum(i = 1..n) s[i]*k(u, i)]", "lambda(i -> c[i])"]],
+    "same_law": [
+        [DRAWN, "E(w ~ P)[f(X(w))]"],
+        [DRAWN, "Pr(w ~ P)[X(w) > a]"],
+        ["pushforward(P, X) == pushforward(P, Y)", "E(w ~ P)[f(X(w))]"],
+        ["pushforward(P, V) == D^n", "E(w ~ P)[prod(i = 1..n) k(i, V(w)[i])]"],
+    ],
+    "decouple": [
+        [PAIR, "E(w ~ P)[k(X(w), Y(w))]", "X"],
+        [independent("X", "Y", "Z"), "Pr(w ~ P)[X(w)*Z(w) >= Y(w)]", "Y"],
+    ],
+    "decouple_entries": [[ENTRIES, "E(w ~ P)[prod(i = 1..n) f(V(w)[i])]"], [ENTRIES, "Pr(w ~ P)[V(w)[1] < V(w)[n]]"]],
     "mcdiarmid": [["lambda(v -> sum(i = 1..n) f(v[i]))", "D", "n", "tuple(i -> 1)", "t"]],
     "pajor": [["H", "v", "n"]],
 }
@@ -149,23 +174,64 @@ MISUSES = [
     ("swap", "E(z ~ D^n)[E(w ~ Q^n)[z[1]]]", "lambda(i -> i == 1)"),
     ("swap", "E(z ~ D^n)[E(w ~ D^(n + 1))[z[1]]]", "lambda(i -> i == 1)"),
     ("flip", "E(z ~ D^n)[z[1]]", "lambda(i -> -1)"),
+    ("nonempty_set", "D"),
+    ("has_member", "a"),
+    ("same_law", "D == Q", "E(x ~ D)[x]"),
+    ("same_law", DRAWN, PRODUCT),
+    ("same_law", "pushforward(D, f) == Q", "E(x ~ Q)[f(x)]"),
+    ("same_law", "pushforward(D, f) == Q", "E(x ~ D)[x*f(x)]"),
+    ("same_law", "pushforward(D, f) == Q", "sup(x in support(D)) f(x)"),
+    ("same_law", "pushforward(D, f) != Q", "E(x ~ D)[f(x)]"),
+    ("decouple", PAIR, "E(w ~ P)[X(w)*Z(w)]", "X"),
+    ("decouple", PAIR, PRODUCT, "Z"),
+    ("decouple", DRAWN, PRODUCT, "X"),
+    ("decouple", node("independent", *terms("D", "f", "g")), "E(x ~ Q)[f(x)*g(x)]", "f"),
+    ("decouple", node("independent", *terms("D", "f", "lambda(x -> g(f(x)))")), "E(x ~ D)[f(x)*g(f(x))]", "f"),
+    ("decouple_entries", ENTRIES, "E(w ~ P)[V(w)[1]*X(w)]"),
+    ("decouple_entries", PAIR, PRODUCT),
 ]
 
 
-@pytest.mark.parametrize("misuse", MISUSES, ids=" ".join)
+@pytest.mark.parametrize("misuse", MISUSES, ids=lambda misuse: " ".join(map(str, misuse)))
 def test_misuse_is_rejected(misuse):
-    with pytest.raises(Rejected):
-        RULES[misuse[0]].theorem(*terms(*misuse[1:]))
+    args = terms(*misuse[1:])
+    with pytest.raises((Rejected, SortError)):
+        RULES[misuse[0]].theorem(*args)
 
 
+JOINTLY = "(forall x in support({0}): converges(E(y ~ {1})[abs({2})])) and converges(E(x ~ {0})[E(y ~ {1})[abs({2})]])"
 NEEDED = [
     ("count", ["{x in A: x > 0}"], "finite(A)"),
-    ("at_least_one", ["A"], "regular(A)"),
+    ("at_least_one", ["A"], "nonempty(A)"),
     ("small_subsets", ["n", "d"], "d integer"),
     ("one_term", ["A", "a", "1"], "a in A"),
-    ("regular_set", ["A"], "finite(A)"),
-    ("regular_is_inhabited", ["A"], "regular(A)"),
-    ("extreme_bounds", ["sup(x in R) x", "a"], "regular(Reals) or converges(sup(x in R) x)"),
+    ("nonempty_set", ["A"], "(exists x in A: True) or finite(A) and card(A) >= 1"),
+    ("has_member", ["A"], "nonempty(A)"),
+    ("bounded", ["sup(x in A) x", "1"], "exists x in A: True"),
+    ("extreme_bounds", ["sup(x in R) x", "a"], "converges(sup(x in R) x)"),
+    ("extreme_is_limit", ["sup(x in A) x", "u", "u <= -1"], "converges(sup(x in A) x)"),
+    ("attained", ["sup(x in A) x"], "converges(sup(x in A) x)"),
+    ("pointwise", ["E(x ~ D)[0] <= E(x ~ D)[x^2]"], "converges(E(x ~ D)[x^2])"),
+    ("pointwise", ["E(x ~ D)[-x^2] < E(x ~ D)[1]"], "converges(E(x ~ D)[-x^2])"),
+    ("exchange", ["E(x ~ D)[E(y ~ Q)[k(x, y)]]", "1"], JOINTLY.format("D", "Q", "k(x, y)")),
+    (
+        "swap",
+        ["E(x ~ D^n)[E(y ~ D^n)[k(x[1], y[1])]]", "lambda(i -> i == 1)"],
+        JOINTLY.format("D^n", "D^n", "k(x[1], y[1])"),
+    ),
+    ("redraw", ["E(z ~ D^n)[F(z)]", "1"], "converges(E(z ~ D^n)[F(z)])"),
+    ("independence", ["prod(i = 1..n) E(x ~ D)[k(i, x)]"], "forall i in 1..n: converges(E(x ~ D)[k(i, x)])"),
+    ("same_law", [DRAWN, "E(w ~ P)[X(w)]"], DRAWN),
+    ("same_law", [DRAWN, "E(w ~ P)[X(w)]"], "converges(E(w ~ P)[X(w)]) or converges(E(x ~ D)[x])"),
+    ("decouple", [PAIR, PRODUCT, "Y"], PAIR),
+    ("decouple", [PAIR, PRODUCT, "Y"], f"converges({PRODUCT}) or {JOINTLY.format('P', 'P', 'X(x)*Y(y)')}"),
+    ("decouple_entries", [ENTRIES, "Pr(w ~ P)[V(w)[1] > 0]"], ENTRIES),
+    ("contraction", ["phi", "K", "A", "m", "n"], "nonempty(A)"),
+    (
+        "contraction",
+        ["phi", "K", "A", "m", "n"],
+        "forall s in support(signs(n)): converges(sup(h in A) 1/n*sum(i = 1..n) s[i]*m(h)[i])",
+    ),
     ("attained", ["sup(x in A) x"], "finite(A)"),
     ("exchange", ["sum(i = 1..oo) E(x ~ D)[x]", "1"], "finite({1..oo})"),
     ("redraw", ["E(z ~ D^n)[z[i]]", "i"], "i in 1..n"),
@@ -180,7 +246,18 @@ NEEDED = [
 def test_side_conditions_are_left_as_goals(name, texts, premise):
     args = terms(*texts)
     goals = subgoals(Goal(Context(), RULES[name].theorem(*args)[1]), name, *args)
-    assert terms(premise)[0] in [goal.claim for goal in goals]
+    assert any(alike(goal.claim, *terms(premise)) for goal in goals)
+
+
+def test_entries_are_decoupled_only_if_one_of_the_two_means_exists():
+    [_, either], conclusion = probability.decouple_entries(*terms(ENTRIES, "E(w ~ P)[V(w)[1]]"))
+    assert either is node("or", *[node("converges", mean) for mean in conclusion.args[-1].args])
+
+
+def test_a_mean_has_a_sign_only_if_it_exists():
+    """Were the mean of Pareto(1) not negative, it would by linearity exceed every number."""
+    [claim, exists] = terms("E(x ~ D)[x^2] >= 0", "converges(E(x ~ D)[x^2])")
+    assert not Context().evident(claim) and Context().assume(exists).evident(claim)
 
 
 def test_what_is_swapped_or_flipped_cannot_depend_on_the_draws():
@@ -214,7 +291,7 @@ def _random_term(random, depth, numbers, samples=()):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_normal_form_keeps_value_and_sign(seed):
     random, compared = Random(seed), 0
-    given = [*SIZE, *terms("finite(A)", "regular(A)", "finite({y in A: g(y) > 0})", "forall x in support(D): x >= 0")]
+    given = [*SIZE, *terms("finite(A)", "nonempty(A)", "finite({y in A: g(y) > 0})", "forall x in support(D): x >= 0")]
     for _ in range(40):
         [term], ctx = terms(_random_term(random, 3, ["a", "x"])), Context().assume(*given)
         poly = ctx.normal(term)
@@ -244,11 +321,23 @@ def test_enumeration_agrees_with_plain_python():
         "sup(x in {x in {1, 2}: x > 5}) x == 0",
         "forall x in R: x <= 100",
         "x == x",
+        "not (vector(1, 1, 1) in tuples(listed(1), 2))",  # by `fold` it is
+        "iid(uniform(1), 1) == uniform(vector(1))",  # by `unfold` their supports differ
+        "pushforward(signs, lambda(s -> vector(1))) == uniform(vector(1))",  # it equals that sample too
+        "forall z in tuples(listed(1), 1): uniform(z) == uniform(vector(1))",
     ],
 )
 def test_enumeration_refuses_what_is_false_or_infinite(claim):
     with pytest.raises(Rejected):
         subgoals(Goal(Context(), parse(claim)), "enumeration")
+
+
+def test_two_samples_that_are_listed_alike_are_not_the_same():
+    z, w, s, every = var("z", VECTOR), var("w", VECTOR), var("s"), parse("tuples(listed(1), 0)")
+    either = node("lambda", s, node("ite", parse("s > 0"), z, w))
+    claim = node("independent", node("signs"), either, node("lambda", s, s))
+    with pytest.raises(Rejected):
+        subgoals(Goal(Context(), node("forall", z, every, node("forall", w, every, claim))), "enumeration")
 
 
 def test_an_unbounded_supremum_is_not_defined():

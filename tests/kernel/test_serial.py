@@ -54,6 +54,7 @@ def test_a_round_trip_changes_nothing():
         read = loads(text := dumps(original))
         assert (read.claim, read.given, read.witness) == (original.claim, original.given, original.witness)
         assert read.proof.args == (test,) and dumps(read) == text
+        assert json.loads(text)["version"] == 2
 
 
 @FUZZ
@@ -81,7 +82,7 @@ def test_a_number_too_long_to_print_is_no_crash():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "upgrade ltsym"),
+        ({"version": 3}, "upgrade ltsym"),
         ({"format": "other"}, "not an ltsym certificate"),
         ({"terms": [["neg", 0]]}, "damaged"),
         ({"steps": [["have", [], [0], ""]]}, "damaged"),

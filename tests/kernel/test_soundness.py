@@ -101,4 +101,4 @@ def test_a_spelling_is_a_plain_decimal():
 
 def test_a_set_of_samples_is_not_finite():
     """Its members differ past the entries that are listed, so a supremum over it may be infinite."""
-    assert status(node("regular", node("tuples", node("listed", 1), 1)), by("enumeration")) == "undecided"
+    assert status(node("finite", node("tuples", node("listed", 1), 1)), by("enumeration")) == "undecided"

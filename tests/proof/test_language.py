@@ -141,7 +141,7 @@ def test_choosing_a_parameter(choose):
 def test_a_users_theorem_applies_to_other_sorts_and_is_named():
     first = Proof("Sup and mean", let=["H class of hypotheses", "z ~ D", "g: H, D -> R"], timeout=60)
     lemma = first.conclude("sup(h in H) E[g(h, z)] <= E[sup(h in H) g(h, z)]")
-    second = Proof(let=["A subset of R^d", "s sign"], timeout=60)
+    second = Proof(let=["A subset of R^2", "s sign"], timeout=60)
     second.start("sup(x in A) E[(s*x[1] + x[2])^2]").le("E[sup(x in A) (s*x[1] + x[2])^2]", by=lemma)
     theorem = second.conclude()
     assert theorem.status == "proved" and "Sup and mean" in theorem.render()
@@ -175,7 +175,9 @@ def test_words_stay_text():
         (lambda p: p.fix("a > 0").__enter__(), "already has a meaning"),
         (lambda p: p.on(p.have("a > 0")).__enter__(), "Pr"),
         (lambda p: p.define("X := 1"), "not yet in use"),
-        (lambda p: (p.define("c := a + 1"), p.have("sum(a = 1..2) c >= 0")), "bound here"),
+        (lambda p: p.define("a := -1"), "not yet in use"),
+        (lambda p: (p.define("c := 5"), p.fix("c > 0").__enter__()), "already has a meaning"),
+        (lambda p: p.have("E[X*Y] = E[X]*E[Y]"), "declare 'Y random'"),
         (lambda p: Proof(let="X whatever"), "declares nothing"),
         (lambda p: Proof(given=["a > 1", "a < 0"]), "can never hold"),
         (lambda p: Proof(["X random"]), "title"),

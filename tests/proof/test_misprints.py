@@ -4,8 +4,7 @@ import pytest
 
 import ltsym
 from ltsym.derive.verdict import decide
-from ltsym.elaborate.reading import read_claim, read_given
-from ltsym.search.operators.declarations import read_problem
+from ltsym.elaborate.statements import read_statement
 
 SIZE = ["n integer", "n >= 1"]
 LEARNING = ["g in H", "h in H", "forall f in H: abs(L(f) - M(f)) <= eps", "forall f in H: M(g) <= M(f)"]
@@ -48,8 +47,8 @@ MISPRINTS = {
 @pytest.mark.parametrize("name", MISPRINTS)
 def test_a_misprint_is_refuted(name):
     claim, given = MISPRINTS[name]
-    problem = read_problem(claim, given) or (read_claim(claim), read_given(given))
-    assert decide(*problem, timeout=60, mend=False).status == "refuted"
+    statement = read_statement(claim, given)
+    assert decide(statement.claim.meant, statement.given, timeout=60, mend=False).status == "refuted"
 
 
 def test_the_rate_without_its_e_has_no_constant():

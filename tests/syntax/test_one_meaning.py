@@ -152,7 +152,6 @@ def test_refusals_speak_of_the_formula(formula, cause):
         (sp.Function("R", nonnegative=True)(x), {"forall i in Reals: R(i) >= 0"}),
         (sp.Sum(i, (i, 1, m)), {"m integer", "m >= 0"}),
     ],
-    ids=str,
 )
 def test_what_sympy_takes_for_granted_is_a_hypothesis(expr, facts):
     assert set(map(to_ascii, Caller.of(expr).given())) == facts

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from ltsym.elaborate.reading import parse, read, read_given
 from ltsym.terms.errors import InputError, TooLarge
 from ltsym.terms.sorts import NUMBER, POINT, function, law_of, set_of, tuple_of
-from ltsym.terms.tree import node, var
 
 SCOPE = {
     "A": set_of(tuple_of(NUMBER)),
@@ -108,11 +107,6 @@ def test_limits(text):
 def test_decimals_are_exact():
     assert parse("0.05").value == read(0.05).value == Fraction(1, 20)
     assert parse("1e-300").value == Fraction(1, 10**300)
-
-
-def test_implicit_laws_are_left_to_a_hook():
-    term = parse("E[s^2]", implicit=lambda op, body: node(op, var("s"), node("signs"), body))
-    assert term is parse("E(s ~ signs)[s^2]")
 
 
 def test_hypotheses_must_be_statements():

@@ -5,7 +5,8 @@ from itertools import islice
 
 import pytest
 
-from ltsym.models.finite_models import Estimated, Table, cases
+from ltsym.models.finite_models import cases
+from ltsym.models.tables import Estimated, Table
 from ltsym.search import prover
 from ltsym.search.operators import tactic
 from ltsym.syntax.text import to_text
@@ -19,7 +20,7 @@ DERIVED = [name for name, entry in index.ENTRIES.items() if not entry.cited]
 FINITE = [name for name in DERIVED if name not in ("sub-gaussian-maximum", "srm")]
 SPELT = {  # where a variable of the formula is a quantity of the statement
     "markov": "≤ E[X]/t",
-    "chebyshev": "≤ E[(X − E[X])²]/t²",
+    "chebyshev": "≤ Var[X]/t²",
     "occam": "√((log(1/w(h)) + log(1/δ))/(2n))",
     "srm": "√(2d[k] log(en/d[k])/n) + √((log(1/w[k]) + log(1/δ))/(2n))",
 }

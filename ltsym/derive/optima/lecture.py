@@ -10,7 +10,6 @@ from ltsym.derive.optima.tails import SIGNS, Tails
 from ltsym.kernel.replay import replay
 from ltsym.render import markup
 from ltsym.render.exposition import Block, Chain, Items, Nested, Paragraph, Words, listing
-from ltsym.render.notation import over_everything
 from ltsym.terms.build import ZERO, absolute, eq, exp, ge, le, log
 from ltsym.terms.sorts import NUMBER, tuple_of
 from ltsym.terms.tree import Term, node, var
@@ -74,7 +73,7 @@ class Lecture:
         return absolute(self._centred(self.average)) if len(signs) > 1 else self._centred(self.average, signs[0])
 
     def _probability(self, *signs: int) -> Term:
-        return over_everything("Pr", ge(self._gap(signs), self.setting.deviation))
+        return node("chance", ge(self._gap(signs), self.setting.deviation))
 
     def _range(self, hypotheses: Sequence[Term]) -> Words:
         return listing(apart(hypotheses, self.lam)[0]) or ("all ", self.lam)
@@ -83,7 +82,7 @@ class Lecture:
         setting = self.setting
         let = letting(setting.parameters)
         suppose = ("Suppose that ", self.x, " ", setting.description, ". It is known that")
-        generating = log(over_everything("E", exp(self.lam * self._centred(self.x))))
+        generating = log(node("mean", exp(self.lam * self._centred(self.x))))
         return [
             Paragraph(
                 (let, suppose if setting.description else "Suppose that", ", for ", self._range(setting.given), ",")
@@ -152,7 +151,7 @@ class Lecture:
             i, copies = setting.name("i", "j"), var(self.x.name, tuple_of(NUMBER))
             largest = node("sup", i, node("range", 1, setting.count), self._centred(node("index", copies, i)))
             text = "For $N$ such variables, even if dependent, Jensen's inequality and $y == log(N)$ give"
-            blocks += [*self._say(text), Chain(le(over_everything("E", largest), tails.expected_maximum), end=".")]
+            blocks += [*self._say(text), Chain(le(node("mean", largest), tails.expected_maximum), end=".")]
         return blocks
 
     def _numbers(self) -> list[Block]:

@@ -24,7 +24,7 @@ from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.setting import Reach
 from ltsym.documents.prose.wording import plain_letter
 from ltsym.elaborate.conventions import rebuilt
-from ltsym.search.operators.standing import DIMENSION
+from ltsym.elaborate.vectors import DIMENSION
 from ltsym.syntax.latex_in.atoms import SET, arguments, head, kind, stems
 from ltsym.syntax.latex_in.vocabulary import COMPARISONS
 from ltsym.terms.build import ONE, ge, gt, le

@@ -12,7 +12,7 @@ from ltsym.documents.judging.rewriting import PRODUCT
 from ltsym.documents.judging.subscripts import Item, items, law_name
 from ltsym.documents.prose.setting import SIGNS, Setting
 from ltsym.elaborate.conventions import PARAMETER_LETTERS, RANDOM_LETTERS, rebuilt
-from ltsym.search.operators.standing import DIMENSION
+from ltsym.elaborate.vectors import DIMENSION
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
     EXPECTATION,

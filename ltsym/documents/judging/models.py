@@ -12,7 +12,7 @@ from typing import Any
 from flint import arb
 
 from ltsym.documents.judging.lowering import COORDINATE
-from ltsym.search.operators.standing import DIMENSION
+from ltsym.elaborate.vectors import DIMENSION
 from ltsym.terms.clock import tick
 from ltsym.terms.definedness import is_infinite
 from ltsym.terms.sorts import BINDERS, EVENT, NUMBER

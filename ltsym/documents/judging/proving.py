@@ -11,11 +11,12 @@ from ltsym.documents.judging.thresholds import by_inversion
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.prose.setting import SIGNS
 from ltsym.elaborate.conventions import Matter
+from ltsym.elaborate.grants import granted
+from ltsym.elaborate.vectors import DIMENSION, DIMENSION_FACTS, in_coordinates
 from ltsym.kernel.context import Context
 from ltsym.kernel.logic import ABSURD
 from ltsym.kernel.replay import Certificate, obligation, replay
-from ltsym.search.operators import prepare, tactic
-from ltsym.search.operators.standing import DIMENSION
+from ltsym.search.operators import tactic
 from ltsym.search.prover import solve
 from ltsym.syntax.latex_in.atoms import head, kind
 from ltsym.syntax.text import to_ascii
@@ -27,7 +28,7 @@ from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, subterms, var, variables
 
-_UNSHOWN = (*BINDERS, "apply", "finite", "regular", "or")  # conditions with these are summed up as one
+_UNSHOWN = (*BINDERS, "apply", "finite", "nonempty", "converges", "or")  # conditions with these are summed up as one
 _HOW = {"": "independent", SIGNS: "independent fair signs"}
 ROUNDS = 400  # of search: the same effort on every machine, unless the time limit comes first
 _record: ContextVar[list[Certificate] | None] = ContextVar("record", default=None)
@@ -106,7 +107,9 @@ def _denies(claim: Claim, wanted: list[Term], timeout: float) -> bool:
 
 def _is_proved(statement: Term, given: list[Term], timeout: float) -> bool:
     """Contradictory hypotheses prove nothing."""
-    statement, prepared = prepare(statement, given)
+    statement, *given = (in_coordinates(term, {}) for term in (statement, *given))
+    sizes = DIMENSION_FACTS if DIMENSION in all_of([statement, *given]).free else ()
+    prepared = granted(statement, (*given, *sizes))
     goal = obligation(statement, prepared)
     proof = tactic.solve(goal, timeout) if has_operators(statement, *prepared) else solve(goal, timeout, ROUNDS)
     proof = proof or by_inversion(statement, prepared, timeout)

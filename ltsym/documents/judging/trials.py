@@ -23,7 +23,7 @@ from ltsym.terms.tree import Term, subterms, variables
 MODELS, WORK = 48, 15_000  # for one survey: the most models, and the most operations
 DRAWS = 40  # for each model that is wanted, as hypotheses rule some out
 FINE_BITS = 1_500  # to tell 1 - 2exp(-500) from 1
-_UNDECIDED = ("converges", "finite", "regular")
+_UNDECIDED = ("converges", "finite", "nonempty")
 ALLOWED = {"eq": {0}, "ne": {-1, 0, 1}, "le": {-1, 0}, "lt": {-1, 0}, "ge": {0, 1}, "gt": {0, 1}}
 
 

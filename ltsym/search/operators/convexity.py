@@ -141,9 +141,9 @@ def _lagrange(search: Search, goal: Goal, total: Term, squares: list[Term], go: 
     nil = node(op, x, domain, node(op, y, domain, ZERO))
 
     def inner(g: Goal) -> Step | None:
-        return from_equivalent(g, termwise(g, "le", nil.args[2], double.args[2], search.side, evident))
+        return from_equivalent(g, termwise(g, "le", nil.args[2], double.args[2], search.side, search.side))
 
-    fact = termwise(goal, "le", nil, double, partial(_for_each, x, inner), evident)
+    fact = termwise(goal, "le", nil, double, partial(_for_each, x, inner), search.side)
     bound = fact and proved(
         goal, le(total**2, mul(squares)), lambda g: combination(g, (ONE / 2, fact), note=CAUCHY_SCHWARZ)
     )

@@ -7,7 +7,8 @@ from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 from ltsym.kernel.binders import is_finite
-from ltsym.kernel.goals import Goal, Step
+from ltsym.kernel.goals import Goal, Rejected, Step
+from ltsym.kernel.probability import converges, pointwise
 from ltsym.search.operators.forms import (
     compared,
     equal,
@@ -31,6 +32,7 @@ from ltsym.search.operators.steps import (
     apply,
     axiom,
     combination,
+    evident,
     from_equivalent,
     noted,
     proved,
@@ -53,7 +55,23 @@ def termwise(goal: Goal, op: str, a: Term, b: Term, inside: Prover, side: Prover
     """Compare two binders of one kind by their bodies."""
     if a.op in ("sum", "prod"):
         return axiom(goal, "equal_terms" if op == "eq" else "smaller_terms", [a, b], inside, side)
-    return axiom(goal, "pointwise", [node(op, a, b)], inside)
+    claim = node(op, a, b)
+    if op == "eq" or all(goal.context.evident(converges(t)) for t in (a, b)):
+        return axiom(goal, "pointwise", [claim], inside, evident)
+    try:
+        each = proved(goal, pointwise(claim)[0][0], inside)
+    except Rejected:
+        return None
+    return each and proved(goal, claim, lambda g: using(g, [each], partial(_integrated, each.claim, side)))
+
+
+def _integrated(each: Term, side: Prover, goal: Goal) -> Step | None:
+    """Once the integrands compare, one may be seen to lie between others; or only their difference may have a mean."""
+    if step := apply(goal, "pointwise", [goal.claim], evident, side):
+        return step
+    x, (a, b), law = each.args[0], each.args[2].args, goal.claim.args[0].args[1]
+    difference = node(goal.claim.op, node("E", x, law, ZERO), node("E", x, law, b - a))
+    return from_equivalent(goal, axiom(goal, "pointwise", [difference], side))
 
 
 def below_supremum(search: Search, goal: Goal, extreme: Term, go: Prover) -> Step | None:
@@ -114,9 +132,13 @@ def _twin(strand: Term, target: Term, both: Sides) -> Term | None:
     left, right = ({t.args[0] for s in side for t in _reachable(s) if t.op == "E"} for side in both)
     apart = left & right - {target.args[0]}
     twins = [t for t in _reachable(strand) if t.op == target.op and alike(t.args[1], target.args[1])]
-    return min(
-        [t for t in twins if t.args[0] not in apart], key=lambda t: t.args[0] is not target.args[0], default=None
-    )
+    twins = [t for t in twins if t.args[0] not in apart]
+    return min(twins, key=lambda t: (t.args[0] is not target.args[0], _read(t) != _read(target)), default=None)
+
+
+def _read(mean: Term) -> set[Term]:
+    """The functions that are applied to its variable."""
+    return {t.args[0] for t in subterms(mean) if t.op == "apply" and t.args[1] is mean.args[0]}
 
 
 def peelings(search: Search, goal: Goal, promise: int) -> Iterator[Move]:

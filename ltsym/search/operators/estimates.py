@@ -8,7 +8,7 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from ltsym.kernel.goals import Goal, Step
-from ltsym.search.operators import convexity
+from ltsym.search.operators import convexity, laws
 from ltsym.search.operators.descent import termwise
 from ltsym.search.operators.forms import (
     entries_of,
@@ -27,12 +27,12 @@ from ltsym.search.operators.logic import is_member, with_member
 from ltsym.search.operators.reasons import COUNTING, FAIR_SIGN, INDEPENDENCE, SAME_LAW, SUPREMUM
 from ltsym.search.operators.scalars import mentions_binder, unknowns
 from ltsym.search.operators.steps import (
+    EVIDENT,
     Known,
     Prover,
     apply,
     axiom,
     combination,
-    evident,
     from_equivalent,
     proved,
     ready,
@@ -52,6 +52,9 @@ Estimate = Callable[[], Known | None]  # proves a comparison that has the operat
 def estimated(search: Search, goal: Goal, old: Term, estimate: Estimate, go: Prover) -> Step | None:
     if (fact := estimate()) is None:
         return None
+    if fact.claim.op == "and":  # the comparison comes last, after what is learnt along with it
+        last = partial(Known, fact.claim.args[-1], EVIDENT)
+        return using(goal, [fact], lambda g: estimated(search, g, old, last, go))
     a, b = fact.claim.args
     new = b if a is old or b is not old and equal(goal.context, a, old) else a
     if fact.claim.op == "eq":
@@ -144,6 +147,7 @@ def _values(search: Search, goal: Goal, t: Term) -> Iterator[Estimate]:
     if t.op not in BINDERS or len(t.args) < 3:
         return
     x, domain, body = t.args
+    yield from laws.separations(search, goal, t)
     if t.op == "E" and domain.op == "signs":
         yield by("fair_sign", t, note=FAIR_SIGN)
     elif t.op == "E" and domain.op == "iid":
@@ -197,15 +201,20 @@ def _quoted(goal: Goal, t: Term, polarity: int, known: list[Known]) -> Iterator[
 
 def _symmetries(search: Search, goal: Goal, t: Term) -> Iterator[Estimate]:
     if t.op == "prod" and t.args[2].op == "E" and t.args[2].args[1].op != "iid":
-        yield partial(axiom, goal, "independence", [t], evident, note=INDEPENDENCE)
+        yield partial(axiom, goal, "independence", [t], search.side, note=INDEPENDENCE)
     if t.op == "pow" and t.args[0].op == "E" and not is_square(t):
         i = fresh(var("i"), [t])
-        yield partial(axiom, goal, "independence", [node("prod", i, node("range", 1, t.args[1]), t.args[0])], evident)
+        copies = node("prod", i, node("range", 1, t.args[1]), t.args[0])
+        yield partial(axiom, goal, "independence", [copies], search.side)
     if t.op == "prod" and t.args[2].op != "exp" and any(s.op == "exp" for s in factors(t.args[2])):
         merged = node("prod", *t.args[:2], exp(node("log", t.args[2])))
         yield partial(termwise, goal, "eq", t, merged, search.side, search.side)
     if t.op == "exp" and t.args[0].op == "sum" and any(s.op == "prod" for s in ground(goal.claim)):
         yield partial(axiom, goal, "product_of_exponentials", t.args, search.side)
+    if t.op == "E" and (inner := t.args[2]).op in ("E", "Pr") and inner.args[1] is t.args[1] and t.args[1].op != "iid":
+        body = node("indicator", inner.args[2]) if inner.op == "Pr" else inner.args[2]
+        nested = node("E", *t.args[:2], node("E", *inner.args[:2], body))
+        yield partial(axiom, goal, "exchange", [nested, ONE], search.side, note=SAME_LAW)
     if t.op != "E" or t.args[1].op != "iid":
         return
     i = fresh(var("i"), [goal.claim])
@@ -213,7 +222,7 @@ def _symmetries(search: Search, goal: Goal, t: Term) -> Iterator[Estimate]:
         for sigma in _sign_vectors(goal):
             if sigma not in t.free:
                 chosen = node("lambda", i, eq(node("index", sigma, i), -1))
-                yield partial(axiom, goal, "swap", [t, chosen], evident, note=SAME_LAW)
+                yield partial(axiom, goal, "swap", [t, chosen], search.side, note=SAME_LAW)
     if t.args[1].args[0].op == "signs":
         for signs in _multipliers(t, i):
             yield partial(axiom, goal, "flip", [t, node("lambda", i, signs)], search.side, note=SAME_LAW)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ltsym.kernel.goals import Goal, Step
 from ltsym.kernel.sets import finite, inhabited
+from ltsym.search.operators import laws
 from ltsym.search.operators.forms import ground, new_variable
 from ltsym.search.operators.knowledge import candidates
 from ltsym.search.operators.scalars import by_algebra, is_scalar_fact
@@ -50,9 +51,13 @@ def _about_sets(search: Search, goal: Goal, go: Prover) -> Iterator[Step | None]
         yield apply(goal, "fold", [goal.claim], go)
     elif op == "finite":
         yield apply(goal, "finite_set", args, go)
-    elif op == "regular":
-        yield apply(goal, "regular_set", args, go)
+    elif op == "nonempty":
+        yield apply(goal, "nonempty_set", args, go)
+    elif op == "converges" and args[0].op == "E":
+        yield from (using(goal, [fact], evident) for fact in laws.existence(search, goal, args[0]) if fact)
     elif op == "converges" and args[0].op in ("sup", "inf"):
+        if not goal.context.evident(some := node("nonempty", args[0].args[1])) and (fact := proved(goal, some, go)):
+            yield using(goal, [fact], evident)
         yield from (apply(goal, "bounded", [args[0], bound], go) for bound in _bounds(goal, args[0]))
     elif op == "converges" and (fact := proved(goal, finite(args[0].args[1]), go)):
         yield using(goal, [fact], evident)
@@ -76,7 +81,7 @@ def _bounds(goal: Goal, extreme: Term) -> list[Term]:
 
 def with_member(search: Search, goal: Goal, domain: Term, then: Callable[[Goal, Term], Step | None]) -> Step | None:
     """Go on with some member of a set that is not empty."""
-    some = axiom(goal, "regular_is_inhabited", [domain], search.side)
+    some = axiom(goal, "has_member", [domain], search.side)
     x = new_variable(inhabited(domain).args[0], goal.context, goal.claim)
     return some and apply(goal, "obtain", [some.claim, x], ready(some.step), lambda g: then(g, x))
 

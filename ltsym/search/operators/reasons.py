@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ltsym.kernel.goals import Step
 from ltsym.search.operators.forms import LINEAR, ground, oriented
 from ltsym.syntax.layout import is_unnamed
+from ltsym.terms.definedness import is_finite_range
 from ltsym.terms.tree import Term, subterms
 
 JENSEN = "Jensen's inequality"
@@ -49,7 +50,16 @@ def reasons(step: Step, claim: Term) -> list[str]:
         return [shape, *[note for note in telling if note != COUNTING]]
     joint = any(t.op == "E" and t.args[2].op in ("E", "Pr") and is_unnamed(t.args[1]) for t in ground(claim))
     linear = [INDEPENDENCE if joint else LINEARITY] * (claim.op == "eq" and any(t.op in LINEAR for t in ground(claim)))
-    return telling or [note for note in _ROUTINE if note in found][:1] or linear
+    routine = [_extreme(parts) if note == SUPREMUM else note for note in _ROUTINE if note in found]
+    return telling or routine[:1] or linear
+
+
+def _extreme(parts: list[Term]) -> str:
+    first = next((t for t in parts if t.op in ("sup", "inf")), None)
+    if first is None:
+        return SUPREMUM
+    words = ("a maximum", "a minimum") if is_finite_range(first.args[1]) else ("a supremum", "an infimum")
+    return f"the definition of {words[first.op == 'inf']}"
 
 
 def _by_shape(claim: Term) -> str:

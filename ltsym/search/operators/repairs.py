@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from ltsym.kernel.goals import Step
-from ltsym.kernel.replay import Certificate, obligation, replay
+from ltsym.kernel.replay import Certificate, defined, obligation, replay
 from ltsym.models import finite_models
 from ltsym.search.operators import tactic
 from ltsym.syntax.layout import call_of, is_unnamed
 from ltsym.terms.build import forall, ge, gt
 from ltsym.terms.clock import remaining, share
-from ltsym.terms.definedness import conditions, values_of
+from ltsym.terms.definedness import values_of
 from ltsym.terms.sorts import NUMBER
 from ltsym.terms.tree import Term, subterms, variables
 
@@ -18,7 +18,7 @@ from ltsym.terms.tree import Term, subterms, variables
 def missing(claim: Term, given: Sequence[Term]) -> tuple[Term, ...]:
     """Further hypotheses under which the kernel accepts the claim; none if no few will do. Call it under a limit."""
     ctx = obligation(claim, tuple(given)).context
-    undefined = [c for c in conditions(claim) if not _solved(c, tuple(given), 0.1)]
+    undefined = [c for c in defined(claim, tuple(given)) if not _solved(c, tuple(given), 0.1)]
     signs = [h for h in _signs(claim) if not ctx.evident(h)]
     for extra in [few for size in (1, 2, 3) for few in combinations([*undefined[:3], *signs[:5]], size)]:
         whole = (*given, *extra)

@@ -39,7 +39,7 @@ from ltsym.search.operators.steps import (
 )
 from ltsym.terms.build import ONE, gap, ge, is_comparison, negation
 from ltsym.terms.clock import OutOfTime, tick, time_limit
-from ltsym.terms.definedness import conditions
+from ltsym.terms.definedness import conditions, is_existence
 from ltsym.terms.errors import TooLarge
 from ltsym.terms.scalars import has_operators
 from ltsym.terms.substitution import alike
@@ -169,7 +169,7 @@ class Search:
         ctx = goal.context
         if not ctx.wanted(gap(goal.claim)):
             return []
-        needed = [c for c in conditions(goal.claim) if not any(t.op == "regular" for t in subterms(c))]
+        needed = [c for c in conditions(goal.claim) if not is_existence(c)]
         finite = [t for t in ctx.wanted(gap(goal.claim)) if t.op == "finite"]
         return [c for c in finite + needed if c not in self._spent and c.op != "converges" and not ctx.evident(c)]
 
@@ -306,9 +306,7 @@ class Search:
             if fact.claim.op == "or" and fact.claim not in self._spent:
                 subjects = [{*ground(part.args[0]), *ground(part.args[-1])} for part in fact.claim.args if part.args]
                 plain = all(part.op == "eq" for part in fact.claim.args)
-                if not any(t.op == "regular" for t in fact.claim.args) and (
-                    fact.claim.args[0].args[0] in present if plain else any(present & s for s in subjects)
-                ):
+                if fact.claim.args[0].args[0] in present if plain else any(present & s for s in subjects):
                     with self._spending(fact.claim):
                         return apply(goal, "either", [fact.claim], ready(fact.step), go)
         return None

@@ -56,7 +56,7 @@ def hoeffding_lemma(begin: Begin) -> Theorem:
 def hoeffding_single(begin: Begin) -> Theorem:
     proof = begin(let="X random", given=["a <= X <= b", "a < b", LEVEL])
     proof.define("t := (b - a)*sqrt(log(2/delta)/2)", "s := 4*t/(b - a)^2", "Y := X - E[X]")
-    centred = {"X": "outcome_0 -> Y", "a": "a - E[X]", "b": "b - E[X]"}
+    centred = {"X": "Y", "a": "a - E[X]", "b": "b - E[X]"}
     chain = proof.start("Pr[Y >= t]").le("exp(-s*t)*E[exp(s*Y)]", by="markov")
     chain.le("exp(-s*t + s^2*(b - a)^2/8)", proof.use("hoeffding-lemma", lam="s", **centred)).eq("delta/2")
     with proof.routine():

@@ -5,7 +5,7 @@ G is any bound on the number of dichotomies of n points, and d any bound on the 
 
 from ltsym.proof.theorem import Theorem
 from ltsym.theorems.proofs.library import Begin, Script, proves
-from ltsym.theorems.proofs.notation import BINARY, CLASSIFIERS, EXAMPLES, INPUTS, LABELLED, LEVEL, for_all_likely
+from ltsym.theorems.proofs.notation import BINARY, CLASSIFIERS, EXAMPLES, LABELLED, LEVEL, for_all_likely
 
 _PATTERNS = "calV(u in calX^n) := {tuple(i -> ite(i in 1..n, h(u[i]), 0)): h in calH}"
 _SHATTERS = (
@@ -25,12 +25,12 @@ def _growth_at_most(bound: str) -> str:
 
 @proves("rademacher-growth")
 def rademacher_growth(begin: Begin) -> Theorem:
-    proof = begin(let=[*EXAMPLES, _PATTERNS], given=[BINARY, INPUTS, *_GROWTH])
+    proof = begin(let=[*EXAMPLES, _PATTERNS], given=[BINARY, *_GROWTH])
     proof.notation("calA := calV(x)")
     with proof.fix("S"):
         with proof.routine():
             proof.have("x in calX^n")
-            proof.have("finite(calA) and card(calA) <= G and regular(calA)")
+            proof.have("finite(calA) and card(calA) <= G and nonempty(calA)")
             proof.have("card(calA) >= 1")
             with proof.fix("h in calH"):
                 proof.have("sum(i = 1..n) h(x_i)^2 == n")
@@ -149,7 +149,7 @@ def vc_two_sided(begin: Begin) -> Theorem:
 @proves("srm")
 def srm(begin: Begin) -> Theorem:
     bound = "sqrt(2*d_k*log(e*n/d_k)/n) + sqrt((log(1/w_k) + log(1/delta))/(2*n))"
-    each = "regular(calG_k) and (forall h in calG_k: h in calH) and d_k integer and n >= d_k >= 1 and 0 < w_k <= 1"
+    each = "nonempty(calG_k) and (forall h in calG_k: h in calH) and d_k integer and n >= d_k >= 1 and 0 < w_k <= 1"
     dimension = _DIMENSION[0].replace("shattered(u, T)", "shattered(calG_k, u, T)").replace("<= d", "<= d_k")
     shatters = _SHATTERS.replace("shattered(", "shattered(calC in subsets(calH), ").replace("h in calH", "h in calC")
     let = [*EXAMPLES, "calG: 1..K -> subsets(calH)", "d, w in R^K", _COUNTING[1], shatters]

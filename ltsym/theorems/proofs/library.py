@@ -1,7 +1,7 @@
 """Running the catalogue's proofs: with a search, or from the steps that an earlier search found."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from ltsym.proof.checking import StepError
 from ltsym.proof.theorem import Theorem
 from ltsym.render import markup
 from ltsym.render.exposition import Words
-from ltsym.search.operators.declarations import declare
+from ltsym.search.operators.holes import supposing_existence, with_holes
 from ltsym.search.operators.lemmas import Sorts
 from ltsym.search.operators.reasons import is_theorem
 from ltsym.search.operators.steps import axiom, using
@@ -51,10 +51,10 @@ class Script(language.Proof):
     def notation(self, *declarations: str) -> None:
         """Objects and abbreviations that the statement does not need, or that the words introduce."""
         for text in declarations:
-            declare(self._setting, text)
+            self._defined(text)
 
     def names(self) -> list[str]:
-        return list(self._setting.scope)
+        return list(self._scope.sorts)
 
     def include(self, name: str) -> None:
         """Print a lemma's proof here, as a part of this one."""
@@ -62,20 +62,23 @@ class Script(language.Proof):
 
     def cite(self, name: str, arguments: list[str], claim: str) -> None:
         """Have the claim from the kernel's cited statement of this name."""
-        args, wanted = [self._setting.read(text).meant for text in arguments], self._setting.read(claim).meant
+        args, wanted = [self._read(text).meant for text in arguments], self._read(claim).meant
 
         def search() -> Step:
-            goal, solve = self._frame.goal(wanted), lambda g: Search().solve(g, _TIMEOUT)
+            (goal, supposed), solve = (
+                supposing_existence(self._frame.goal(wanted)),
+                partial(Search().solve, timeout=_TIMEOUT),
+            )
             if (fact := axiom(goal, name, args, solve)) and (step := using(goal, [fact], solve)):
-                return step
+                return with_holes(step, supposed)
             raise StepError(f"the kernel's {name} does not give {claim}")
 
-        self._shown_by(self._setting.read(claim), self._found(search))
+        self._shown_by(self._read(claim), self._found(search))
 
     def _prose(self, words: Words) -> Words:
         if not isinstance(words, str):
             return words
-        return markup.prose(words, self._setting.infer(words.split("$")[1::2], self._local()))
+        return markup.prose(words, self._scope.readable)
 
     def _justified(self, frame: Any, line: Any, by: Any, because: Words) -> tuple[Step, Words]:
         return super()._justified(frame, line, by, because if because == " " else self._prose(because))

@@ -26,8 +26,7 @@ EXAMPLES = (
     "EmpRad_S(calH) := E_sigma[sup(h in calH) 1/n * sum(i = 1..n) sigma_i*h(x_i)]",
     "Rad_n(calH) := E_S[EmpRad_S(calH)]",
 )
-INPUTS = "forall w in support(D): input(w) in calX"
-LABELLED = (BINARY, INPUTS, "forall w in support(D): label(w) in {-1, 1}")
+LABELLED = (BINARY, "forall w in support(D): label(w) in {-1, 1}")
 
 
 def for_all_likely(bound: str, level: str = "1 - delta") -> str:

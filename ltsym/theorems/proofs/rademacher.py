@@ -50,6 +50,19 @@ def signed_symmetrization(begin: Begin) -> Theorem:
     return _symmetrize(begin(let=_CLASS), "", "Rad_n")
 
 
+# For a bounded class every mean and supremum is seen to exist at once, which makes these two much quicker to replay.
+
+
+@proves("bounded-symmetrization", under="symmetrization")
+def bounded_symmetrization(begin: Begin) -> Theorem:
+    return _symmetrize(begin(let=_CLASS, given=_SIGNED), "abs", "AbsRad_n")
+
+
+@proves("bounded-signed-symmetrization", under="symmetrization")
+def bounded_signed_symmetrization(begin: Begin) -> Theorem:
+    return _symmetrize(begin(let=_CLASS, given=_UNIT), "", "Rad_n")
+
+
 def _concentrated(proof: Script, quantity: str, c: str, delta: str, claim: str, *parts: tuple[str, str]) -> Fact:
     """McDiarmid's inequality for a quantity that one example moves by at most c/n, as a sum of parts that do less."""
     if "S_new" not in proof.names():
@@ -68,7 +81,7 @@ def rademacher_two_sided(begin: Begin) -> Theorem:
     proof.define("Phi := sup(f in calF) abs(L(f) - L_n(f))")
     proof.say("Changing one example moves each average, and so $Phi$, by at most $2/n$.")
     near = _concentrated(proof, "Phi", "2", "delta", "Pr[Phi <= E[Phi] + sqrt(2*log(1/delta)/n)] >= 1 - delta")
-    proof.have("E[Phi] <= 2*AbsRad_n(calF)", "symmetrization")
+    proof.have("E[Phi] <= 2*AbsRad_n(calF)", "bounded-symmetrization")
     proof.say("Together these give the claim.")
     with proof.routine(), proof.on(near):
         proof.have("sup(f in calF) abs(L(f) - L_n(f)) <= 2*AbsRad_n(calF) + sqrt(2*log(1/delta)/n)")
@@ -97,7 +110,7 @@ def rademacher(begin: Begin) -> Theorem:
     proof.say("Changing one example moves each average, and so $Phi$, by at most $1/n$.")
     near = _concentrated(proof, "Phi", "1", "delta", "Pr[Phi <= E[Phi] + sqrt(log(1/delta)/(2*n))] >= 1 - delta")
     proof.say("The proof of {symmetrization|symmetrization}, without its absolute values, gives")
-    proof.have("E[Phi] <= 2*Rad_n(calF)", "signed-symmetrization")
+    proof.have("E[Phi] <= 2*Rad_n(calF)", "bounded-signed-symmetrization")
     proof.say("Together these give the claim, since $L(f) <= L_n(f) + Phi$ for every $f$.")
     with proof.routine(), proof.on(near), proof.fix("f in calF"):
         proof.start("L(f)").le("L_n(f) + Phi").le("L_n(f) + 2*Rad_n(calF) + sqrt(log(1/delta)/(2*n))")
@@ -183,7 +196,9 @@ def rademacher_binary_sharp(begin: Begin) -> Theorem:
     with proof.routine():
         proof.have("R_ell == EmpRad_S(calH)/2", "zero-one-loss")
     proof.say("With $R_ell$ for the empirical complexity of the class of losses,")
-    chain = proof.start("E[Phi]").le("2*E[R_ell]", "signed-symmetrization", "signed {symmetrization|symmetrization}")
+    chain = proof.start("E[Phi]").le(
+        "2*E[R_ell]", "bounded-signed-symmetrization", "signed {symmetrization|symmetrization}"
+    )
     chain.eq("E[EmpRad_S(calH)]", because="{zero-one-loss|the complexity of the 0–1 loss}")
     proof.say("So the mean of $Psi$ is not positive.")
     with proof.routine(), proof.on(near), proof.fix("h in calH"):

@@ -24,7 +24,7 @@ def markov(begin: Begin) -> Theorem:
 def chebyshev(begin: Begin) -> Theorem:
     proof = begin(let="X random", given="t > 0")
     chain = proof.start("Pr[abs(X - E[X]) >= t]").eq("Pr[(X - E[X])^2 >= t^2]", because="squaring")
-    chain.le("Var[X]/t^2", proof.use("markov", X="outcome_0 -> (X - E[X])^2", t="t^2"))
+    chain.le("Var[X]/t^2", proof.use("markov", X="(X - E[X])^2", t="t^2"))
     return proof.conclude()
 
 

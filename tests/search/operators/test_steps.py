@@ -4,7 +4,7 @@ import pytest
 
 import ltsym
 from ltsym.derive.verdict import decide
-from ltsym.search.operators.declarations import read_problem
+from ltsym.elaborate.statements import read_statement
 from ltsym.search.operators.repairs import missing
 from ltsym.syntax.text import to_text
 from ltsym.terms.clock import time_limit
@@ -129,7 +129,8 @@ def test_a_true_step_is_proved(claim, given):
 
 @pytest.mark.parametrize(("claim", "given"), FALSE)
 def test_a_false_step_is_refuted(claim, given):
-    verdict = decide(*read_problem(claim, given), timeout=60, mend=False)
+    statement = read_statement(claim, given)
+    verdict = decide(statement.claim.meant, statement.given, timeout=60, mend=False)
     assert verdict.status == ltsym.verify(verdict.derivation.to_json()).status == "refuted"
     assert "It fails if" in verdict.render()
 
@@ -150,9 +151,15 @@ def test_what_a_verdict_says(claim, given, words):
     assert words in ltsym.prove(claim, given, timeout=60).render()
 
 
-def test_regularity_is_reported():
+def test_what_is_granted_is_reported():
     verdict = ltsym.prove("sup(f in F) E[f(X)] <= E[sup(f in F) f(X)]", timeout=60)
-    assert set(verdict.assumes) == {"every expectation that appears exists", "every supremum that appears is finite"}
+    assert set(verdict.assumes) == {
+        "E[f(X)] exists",
+        "sup(f ∈ F) f(X) is finite",
+        "sup(f ∈ F) E[f(X)] is finite",
+        "E[sup(f ∈ F) f(X)] exists",
+        "every event and random variable that appears is measurable",
+    }
 
 
 @pytest.mark.parametrize(
@@ -185,10 +192,9 @@ def test_a_subscript_that_is_an_index_varies():
 @pytest.mark.parametrize(
     ("claim", "given", "message"),
     [
-        ("E[3] == 3", [], "nothing is random"),
         ("E[sin(X)] <= 1", [], "sin"),
         ("E_t[X] <= t", ["X random"], "t is not declared as a random variable"),
-        ("E[X] <= 1", ["X random", "X sign"], "twice"),
+        ("E[X] <= 1", ["X sign", "X sign"], "twice"),
         ("sum(i = 1..n) a_i <= a", ["a random"], "a is a number, but here"),
         ("norm(2) >= 0", [], "where a vector"),
     ],

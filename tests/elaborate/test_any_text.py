@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ltsym.elaborate.reading import parse, read
-from ltsym.search.operators.declarations import read_problem
+from ltsym.elaborate.statements import read_statement
 from ltsym.syntax.latex import to_latex
 from ltsym.syntax.text import to_ascii, to_text
 from ltsym.terms.errors import InputError
@@ -25,8 +25,8 @@ def texts(pieces):
 @given(texts(PIECES), st.lists(texts(DECLARATIONS), max_size=2))
 def test_any_text_gives_a_problem_or_an_input_error(claim, declarations):
     with contextlib.suppress(InputError):
-        problem = read_problem(f"E[{claim}] <= 1" if len(claim) % 2 else claim, declarations)
-        assert problem is None or problem[0].sort == "event"
+        statement = read_statement(f"E[{claim}] <= 1" if len(claim) % 2 else claim, declarations)
+        assert statement.claim.meant.sort == "event"
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,8 @@ def test_sorts_are_inferred_from_use(text, sorts):
 
 
 def test_scalar_claims_are_left_alone():
-    assert read_problem("Sum(i*max(i, x_1), (i, 1, n)) >= 0", ["n in Z", "x_1 in [0, 1]"]) is None
+    statement = read_statement("Sum(i*max(i, x_1), (i, 1, n)) >= 0", ["n in Z", "x_1 in [0, 1]"])
+    assert all(formula.written is formula.meant for formula in [statement.claim, *statement.stated])
 
 
 @pytest.mark.parametrize("text", ["norm(x - 2*y)", "dot(x, sum(i = 1..n) y[i]*m[i])", "card({-1, 1}^n)", "g(1, 2)"])

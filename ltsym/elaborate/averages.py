@@ -1,0 +1,146 @@
+"""What E[...] and Pr[...] are over, and what it means to state something of a random variable."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from ltsym.elaborate.scope import MEASURE, OMEGA, Scope, always, at_outcome
+from ltsym.syntax.layout import is_unnamed
+from ltsym.syntax.text import to_text
+from ltsym.terms.build import ONE, eq, forall
+from ltsym.terms.definedness import values_of
+from ltsym.terms.errors import InputError
+from ltsym.terms.substitution import fresh, substitute
+from ltsym.terms.tree import Term, node, subterms, var
+
+Bound = Mapping[Term, Term | None]  # the variables bound around a term, with their domains
+
+
+def sources(scope: Scope, term: Term) -> list[Term]:
+    """The declared random things on which the term depends."""
+    found = [x for x in scope.laws if x in term.free]
+    if OMEGA in term.free:
+        blanked = {x: substitute(term, {at_outcome(x): var("_", x.sort)}) for x in [*scope.random, *scope.laws]}
+        found += [x for x, rest in blanked.items() if rest is not term and x not in found]
+    return found
+
+
+def on_outcomes(scope: Scope, term: Term) -> Term:
+    """With each free draw as a function of the outcome."""
+    return substitute(term, {x: at_outcome(x) for x in scope.laws if x in term.free})
+
+
+def _are_drawn_together(scope: Scope, xs: Collection[Term], term: Term) -> bool:
+    return OMEGA not in term.free and any(set(xs) <= set(group) for group in scope.together)
+
+
+def average(scope: Scope, op: str, body: Term, subscripts: Sequence[Term], bound: Bound) -> Term:
+    """`op` is "E" or "Pr". It is over what the subscripts name, or else over everything random in the body."""
+    present = sources(scope, body)
+    present = [x for x in present if x not in bound] or present
+    measures = [scope.measures[s.name] for s in subscripts if s.op == "var" and s.name in scope.measures]
+    if measures:
+        if len(subscripts) > 1 or subscripts[0] in bound:
+            raise InputError(f"the subscript {to_text(subscripts[0])} must name random variables, or one fixed measure")
+        if measures[0] is not MEASURE:
+            return node(op, OMEGA, measures[0], on_outcomes(scope, body))
+    chosen = [x for s in subscripts if not measures for x in _named(scope, s)] or present
+    rest = [x for x in present if x not in chosen]
+    if rest and not any({*chosen, *rest} <= set(group) for group in [*scope.together, *scope.independent]):
+        raise InputError(
+            f"{rest[0].name} may depend on {chosen[0].name}, so an average over {chosen[0].name} alone is ambiguous; "
+            f"declare '{', '.join(x.name for x in [*chosen, *rest])} independent'"
+        )
+    if chosen and _are_drawn_together(scope, chosen, ONE if rest else body):
+        for x in chosen[::-1]:
+            body, op = _over_draw(op, x, scope.laws[x], body, bound), "E"
+        return body
+    outcome = fresh(OMEGA, [OMEGA, body]) if rest else OMEGA
+    values = {old: at_outcome(x, outcome) for x in chosen for old in (at_outcome(x), *[x] * (x in scope.laws))}
+    return node(op, outcome, MEASURE, substitute(body, values))
+
+
+def _named(scope: Scope, subscript: Term) -> list[Term]:
+    """What a subscript names: a random variable, an abbreviation that depends on one, or the draws from a law."""
+    if scope.is_random(subscript):
+        return [subscript]
+    meaning = scope.definitions.get(subscript, subscript)
+    if len(found := sources(scope, meaning)) == 1 and subscript.op == "var":
+        return found
+    if drawn := [x for x, law in scope.laws.items() if meaning in (law, *law.args[:1])]:
+        return drawn
+    raise InputError(f"{to_text(subscript)} is not declared as a random variable")
+
+
+def _over_draw(op: str, x: Term, law: Term, body: Term, bound: Bound) -> Term:
+    if single := _single_entry(x, law, body, bound):
+        return node(op, single[0], law.args[0], single[1])
+    return node(op, x, law, body)
+
+
+def _single_entry(x: Term, law: Term, body: Term, bound: Bound) -> tuple[Term, Term] | None:
+    """If the body reads an i.i.d. sequence at one place, surely within it: that entry as a draw, and the body."""
+    entries = _entries(x, body)
+    if len(entries) != 1 or law.op != "iid" or not is_unnamed(law):
+        return None
+    i, n = entries[0].args[1], law.args[1]
+    if not (i in (ONE, n) or bound.get(i) is node("range", ONE, n)) or not i.free <= body.free:
+        return None
+    one = fresh(var(x.name, x.sort[1]), [rest := substitute(body, {entries[0]: var("_", x.sort[1])})])
+    return None if x in rest.free else (one, substitute(body, {entries[0]: one}))
+
+
+def _entries(x: Term, term: Term) -> list[Term]:
+    return [t for t in subterms(term) if t.op == "index" and t.args[0] is x]
+
+
+def unfixed(scope: Scope, terms: Iterable[Term], fixed: Collection[Term] = ()) -> list[tuple[Term, Term]]:
+    """The draws and the outcome that are free in the terms, each with its set of values."""
+    free = frozenset().union(*[term.free for term in terms])
+    laws = {**scope.laws, OMEGA: MEASURE}
+    return [(x, values_of(law)) for x, law in laws.items() if x in free and x not in fixed]
+
+
+def surely(scope: Scope, claim: Term, fixed: Collection[Term] = ()) -> Term:
+    """That the claim holds whatever the values of its random variables."""
+    for x, values in unfixed(scope, [claim], fixed)[::-1]:
+        claim = _for_all(scope, x, values, claim)
+    return claim
+
+
+def _for_all(scope: Scope, x: Term, values: Term, claim: Term) -> Term:
+    """What is said of each entry of an i.i.d. sequence is said of their one law."""
+    if x in scope.laws and claim.op == "forall":
+        i, indices, body = claim.args
+        if indices.op == "range" and (single := _single_entry(x, scope.laws[x], body, {i: indices})):
+            inner = forall(single[0], values_of(scope.laws[x].args[0]), single[1])
+            if indices is node("range", ONE, scope.laws[x].args[1]):
+                return forall(i, indices, inner) if i in inner.free else inner
+    return forall(x, values, claim)
+
+
+def hypothesised(scope: Scope, claim: Term) -> list[Term]:
+    """A hypothesis about random variables holds under every measure that is spoken of."""
+    if claim.op == "forall" and claim.args[0] not in claim.args[2].free and _is_counted(scope, claim.args[1]):
+        claim = claim.args[2]
+    present = sources(scope, claim)
+    others = [measure for measure in dict.fromkeys(scope.measures.values()) if present and measure is not MEASURE]
+    elsewhere = [always(on_outcomes(scope, claim), measure) for measure in others]
+    if not present or not _are_drawn_together(scope, present, claim):
+        return [surely(scope, on_outcomes(scope, claim)), *elsewhere]
+    if _may_fail_at_ties(scope, present, claim):
+        return [eq(average(scope, "Pr", claim, (), {}), 1), *elsewhere]
+    return [surely(scope, claim), *elsewhere]
+
+
+def _is_counted(scope: Scope, indices: Term) -> bool:
+    """Whether they are those of a declared sample, and so not empty."""
+    return any(law.op == "iid" and indices is node("range", ONE, law.args[1]) for law in scope.laws.values())
+
+
+def _may_fail_at_ties(scope: Scope, draws: Sequence[Term], claim: Term) -> bool:
+    """X != Y can hold with probability 1 for two draws of one law, though never for all pairs of its values."""
+    laws = [
+        scope.laws[x].args[0] if scope.laws[x].op == "iid" else scope.laws[x]
+        for x in draws
+        for _ in _entries(x, claim) or [x]
+    ]
+    return len(set(laws)) < len(laws) and any(t.op in ("ne", "lt", "gt", "not", "implies") for t in subterms(claim))

@@ -1,0 +1,321 @@
+"""Declarations as one says them at the blackboard: "X, Y independent", "z ~ D^n", "F finite class"."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Any, NamedTuple
+
+from ltsym.elaborate import meaning
+from ltsym.elaborate.scope import MEASURE, Scope, always, as_function, at_outcome
+from ltsym.elaborate.vectors import DIMENSION
+from ltsym.syntax.layout import UNNAMED, is_unnamed
+from ltsym.syntax.names import canonical
+from ltsym.syntax.tokens import tokens
+from ltsym.terms.build import ONE, REALS, conjuncts, eq, forall, ge, integer, member
+from ltsym.terms.definedness import is_finite_range, values_of
+from ltsym.terms.errors import InputError
+from ltsym.terms.sorts import HYPOTHESIS, NUMBER, POINT, VECTOR, Sort, function, law_of, set_of, tuple_of
+from ltsym.terms.substitution import fresh, substitute
+from ltsym.terms.tree import Term, node, var, variables
+
+Phrase = tuple[str | Term, ...]
+
+
+class Declared(NamedTuple):
+    """For the sentence "Let SUBJECTS PREDICATE"."""
+
+    subjects: Sequence[Term]
+    predicate: Phrase = ()
+
+
+Outcome = tuple[Scope, Declared]
+
+_NAME = r"[^\W\d][\w'′]*"
+_NAMES = rf"\s*(?P<names>{_NAME}(?:\s*(?:,|\band\b)\s*{_NAME})*?)"
+_IS = r"\s+(?:(?:is|are)\s+)?(?:an?\s+)?"
+_SIZE = r"\s*\((?P<size>.+)\)"
+_SPACE = r"(?:R|ℝ|Reals)(?:\^(?P<size>.+))?"
+_VARIABLES = r"(?:\s+(?:random\s+)?variables?)?"
+_FORMS: list[tuple[re.Pattern[str], Callable[..., Outcome]]] = []
+
+
+def _form(pattern: str) -> Callable[[Callable[..., Outcome]], Callable[..., Outcome]]:
+    def register(form: Callable[..., Outcome]) -> Callable[..., Outcome]:
+        _FORMS.append((re.compile(_NAMES + pattern + r"\s*"), form))
+        return form
+
+    return register
+
+
+def _plain(text: str) -> str:
+    """With the few LaTeX commands that a declaration is made of as plain text."""
+    text = re.sub(r"\\(?:mathbb\s*\{?R\}?|R\b)", "R", text.strip().strip("$"))
+    text = re.sub(r"\\(?:mathcal\s*\{?(\w)\}?)", r"cal\1", re.sub(r"\\(?:text|mathrm)\s*\{([^{}]*)\}", r" \1 ", text))
+    for command, sign in {"in": " in ", "sim": "~", "to": "->", "rightarrow": "->", "colon": ":", "times": "×"}.items():
+        text = re.sub(rf"\\{command}(?![A-Za-z])", sign, text)
+    return re.sub(r"\^\{([^{}]*)\}", r"^(\1)", re.sub(r"\\([A-Za-z]+|[{}])", r"\1", text))
+
+
+def _recognised(text: Any) -> tuple[re.Match[str], Callable[..., Outcome]] | None:
+    if not isinstance(text, str):
+        return None
+    spellings = [text] if ":=" in text else [_plain(text)]
+    return next(((found, form) for p, form in _FORMS for s in spellings if (found := p.fullmatch(s))), None)
+
+
+def is_declaration(text: Any) -> bool:
+    return _recognised(text) is not None
+
+
+def declare(scope: Scope, text: str) -> Outcome:
+    if not (recognised := _recognised(text)):
+        raise InputError(f"{text!r} declares nothing; say, for example, 'X random', 'z ~ D^n' or 'F finite class'")
+    parts = recognised[0].groupdict()
+    names = [canonical(name.replace("′", "'")) for name in re.split(r"\s*(?:,|\band\b)\s*", parts.pop("names"))]
+    if len(set(names)) < len(names):
+        raise InputError(f"{text!r} has one name twice")
+    return recognised[1](scope, names, **parts)
+
+
+def declare_all(scope: Scope, texts: Sequence[str]) -> tuple[Scope, list[Declared]]:
+    """Independence may be said before its variables are declared."""
+    found: dict[int, Declared] = {}
+    for late in (False, True):
+        for k, text in enumerate(texts):
+            if k not in found and (late or not _waits(text, texts[k + 1 :])):
+                scope, found[k] = declare(scope, text)
+    return scope, list(found.values())
+
+
+def _waits(text: str, later: Sequence[str]) -> bool:
+    def names(declaration: str) -> set[str]:
+        recognised = _recognised(declaration)
+        return set(re.findall(_NAME, recognised[0]["names"])) if recognised else set()
+
+    recognised = _recognised(text)
+    return recognised is not None and recognised[1] is _independent and any(names(text) & names(t) for t in later)
+
+
+def _count(scope: Scope, size: str | None) -> tuple[Scope, Term]:
+    scope, (_, n) = meaning.read(scope, size) if size else (scope, (DIMENSION, DIMENSION))
+    if n.sort != NUMBER:
+        raise InputError(f"{size} is not a number")
+    return scope.assuming([integer(n), ge(n, 1)] if n.free else []), n
+
+
+def _named(scope: Scope, names: Sequence[str], sort: Sort) -> tuple[Scope, list[Term]]:
+    xs = [var(name, sort) for name in names]
+    if taken := [x for x in xs if x in scope.definitions]:
+        raise InputError(f"{taken[0].name} is declared twice")
+    return reduce(Scope.naming, xs, scope), xs
+
+
+def _be(xs: Sequence[Term], one: str, many: str, *rest: str | Term) -> Declared:
+    return Declared(xs, (" be ", many if len(xs) > 1 else one, *rest))
+
+
+# Random variables
+
+
+def make_random(scope: Scope, xs: Sequence[Term]) -> Outcome:
+    new = [x for x in xs if not scope.is_random(x)]
+    scope = replace(reduce(Scope.naming, xs, scope), random=(*scope.random, *new))
+    if all(x.sort == NUMBER for x in xs):
+        return scope, _be(xs, "a random variable", "random variables")
+    return scope, _be(xs, "random", "random")
+
+
+@_form(rf"{_IS}random{_VARIABLES}(?:{_SIZE})?")
+def _random(scope: Scope, names: list[str], size: str | None) -> Outcome:
+    if not size:
+        return make_random(*_named(scope, names, NUMBER))
+    scope, n = _count(scope, size)
+    scope, xs = _named(scope, names, VECTOR)
+    scope = make_random(scope, xs)[0].assuming(always(node("length", at_outcome(x), n)) for x in xs)
+    return scope, Declared(xs, (" consist of ", n, " random variables"))
+
+
+@_form(rf"{_IS}independent{_VARIABLES}(?:{_SIZE})?")
+def _independent(scope: Scope, names: list[str], size: str | None) -> Outcome:
+    if not size and len(names) == 1:
+        raise InputError(f"say what {names[0]} is independent of, as in '{names[0]}, Y independent'")
+    known = [name for name in names if name in scope.sorts and scope.is_random(var(name, scope.sorts[name]))]
+    scope, _ = _random(scope, [name for name in names if size or name not in known], size)
+    xs = tuple([var(name, scope.sorts[name]) for name in names])
+    scope = replace(scope, independent=(*scope.independent, xs))
+    if not size:
+        return scope, Declared(xs, (" be independent", " random variables" * (not known)))
+    scope, n = _count(scope, size)
+    if drawn := [x for x in xs if x in scope.laws]:
+        raise InputError(f"{drawn[0].name} is declared twice")
+    entries = [node("independent_entries", MEASURE, as_function(x), n) for x in xs]
+    return scope.assuming(entries), Declared(xs, (" consist of ", n, " independent random variables", _all(xs)))
+
+
+def _all(xs: Sequence[Term]) -> str:
+    return ", all independent of each other" if len(xs) > 1 else ""
+
+
+def _drawn(scope: Scope, names: list[str], law: Term) -> tuple[Scope, list[Term]]:
+    """Draws from named laws are all independent. Those of an unnamed law are so only of each other."""
+    scope, xs = _named(scope, names, law.sort[1])
+    if taken := [x for x in xs if x in scope.laws]:
+        raise InputError(f"{taken[0].name} is declared twice")
+    earlier = [g for g in scope.together if not is_unnamed(law) and not is_unnamed(scope.laws[g[0]])]
+    together = (*[g for g in scope.together if g not in earlier], (*[x for g in earlier for x in g], *xs))
+    random = tuple([x for x in scope.random if x not in xs])
+    return replace(scope, laws={**scope.laws, **dict.fromkeys(xs, law)}, together=together, random=random), xs
+
+
+@_form(rf"{_IS}(?:iid|i\.i\.d\.){_VARIABLES}(?:{_SIZE})?")
+def _iid(scope: Scope, names: list[str], size: str | None) -> Outcome:
+    law = var(f"{UNNAMED}{names[0]}", law_of(NUMBER))
+    if not size:
+        scope, xs = _drawn(scope, names, law)
+        return scope, _be(xs, "a random variable", "i.i.d. random variables")
+    scope, n = _count(scope, size)
+    scope, xs = _drawn(scope, names, node("iid", law, n))
+    return scope, Declared(xs, (" consist of ", n, " i.i.d. random variables", _all(xs)))
+
+
+def _independently(scope: Scope, xs: Sequence[Term]) -> Phrase:
+    """That the new draws are independent of the earlier ones."""
+    earlier = [x for x in scope.together[-1] if x not in xs]
+    separators = [", independent of ", *[", "] * (len(earlier) - 2), " and "]
+    return tuple([part for pair in zip(separators, earlier, strict=False) for part in pair])
+
+
+@_form(rf"{_IS}(?:[Rr]ademacher|signs?)(?:{_SIZE})?")
+def _signs(scope: Scope, names: list[str], size: str | None) -> Outcome:
+    if not size:
+        scope, xs = _drawn(scope, names, node("signs"))
+        return scope, _be(xs, "a random sign", "independent random signs", *_independently(scope, xs))
+    scope, n = _count(scope, size)
+    scope, xs = _drawn(scope, names, node("iid", node("signs"), n))
+    return scope, Declared(xs, (" consist of ", n, " independent random signs", _all(xs), *_independently(scope, xs)))
+
+
+@_form(r"\s*[~∼]\s*(?P<source>[^\[\]]+?)(?P<real>\s+on\s+(?:R|ℝ|Reals))?")
+def _sample(scope: Scope, names: list[str], source: str, real: str | None) -> Outcome:
+    first, second, *_ = tokens(source) * 2
+    if first.kind == "name" and first.text not in ("signs", "uniform", "iid", *scope.sorts):
+        if second.kind == "(":
+            raise InputError(f"the law {source} is not known; name it, as in '{names[0]} ~ D on R', and say what holds")
+        scope = scope.naming(var(first.text, law_of(NUMBER if real else POINT)))
+    scope, (shown, law) = meaning.read(scope, source)
+    if law.sort[0] != "law":
+        raise InputError(f"{source} is not a distribution")
+    sizes = [integer(law.args[1]), ge(law.args[1], 1)] if law.op == "iid" and law.args[1].free else []
+    scope, xs = _drawn(scope.assuming(sizes), names, law)
+    return scope, _be(xs, "drawn from ", "drawn independently from ", shown, *_independently(scope, xs))
+
+
+# Sets, vectors and functions
+
+
+@_form(rf"{_IS}(?P<finite>finite\s+)?(?:(?P<kind>class|set)(?:\s+of\s+(?P<of>\w+))?|subset\s+of\s+{_SPACE})")
+def _collection(
+    scope: Scope, names: list[str], finite: str | None, kind: str | None, of: str | None, size: str | None
+) -> Outcome:
+    """A class is of functions on the examples, unless it is said to be of hypotheses."""
+    kinds = {"functions": function(POINT, NUMBER), "hypotheses": HYPOTHESIS, "points": POINT, "examples": POINT}
+    of = of or {"class": "functions", "set": "points"}.get(kind or "", "vectors" if size else "numbers")
+    if of not in (sorts := {**kinds, "vectors": VECTOR, "numbers": NUMBER}):
+        raise InputError(f"a set may be of {', '.join(sorts)}, but not of {of}")
+    scope, xs = _named(scope, names, set_of(sorts[of]))
+    members: Phrase = (f" of {of}",)
+    if of == "vectors":
+        scope, n = _count(scope, size)
+        u = fresh(var("u", VECTOR), [n])
+        scope = scope.assuming(forall(u, x, node("length", u, n)) for x in xs)
+        members += (" with ", n, " entries") if size else ()
+    adjective, noun = "finite, " if finite else "", kind or "set"
+    if finite:
+        scope = scope.assuming(fact for x in xs for fact in (node("finite", x), ge(node("card", x), 1)))
+    if finite or kind != "set":
+        scope, adjective = scope.assuming(node("nonempty", x) for x in xs), adjective + "non-empty "
+    return scope, _be(xs, f"a {adjective}{noun}", adjective + ("classes" if noun == "class" else "sets"), *members)
+
+
+@_form(r"(?:\s*(?:\bin\b|∈)\s*(?:R|ℝ|Reals)\^(?P<size>\S+|\(.+\))|" + _IS + "vectors?)")
+def _vector(scope: Scope, names: list[str], size: str | None) -> Outcome:
+    scope, n = _count(scope, size)
+    scope, xs = _named(scope, names, VECTOR)
+    entries: Phrase = (" with ", n, " entries") if size else ()
+    return scope.assuming(node("length", x, n) for x in xs), _be(xs, "a vector", "vectors", *entries)
+
+
+@_form(r"\s*:(?!=)\s*(?P<sources>[^:]+?)\s*(?:->|→)\s*(?P<target>.+?)")
+def _function(scope: Scope, names: list[str], sources: str, target: str) -> Outcome:
+    """Its values lie in its target."""
+    domains = []
+    for source in re.split(r"\s*(?:,|×|\sx\s)\s*(?![^\[({]*[\])}])", sources):
+        scope, domain = _space(scope, source)
+        domains.append(domain)
+    scope, values = _space(scope, target)
+    sort = values.sort[1]
+    for domain in domains[::-1]:
+        sort = tuple_of(sort) if domain.op == "range" else function(domain.sort[1], sort)
+    scope, fs = _named(scope, names, sort)
+    xs: list[Term] = []
+    for domain in domains:
+        letter = "i" if domain.op == "range" else "w"
+        xs.append(fresh(var(letter, domain.sort[1]), [*xs, *fs, *domains, values]))
+    for f in fs:
+        value = reduce(lambda g, x: node("index" if g.sort[0] == "tuple" else "apply", g, x), xs, f)
+        for fact in _lies_in(value, values):
+            for x, domain in list(zip(xs, domains, strict=True))[::-1]:
+                fact = forall(x, values_of(domain), fact)
+            scope = scope.assuming([fact])
+        if is_finite_range(domains[0]) and domains[0].args[0] is ONE:
+            scope = scope.assuming([node("length", f, domains[0].args[1])])
+    spaces = [part for domain in domains for part in (" × ", *_space_in_words(domain))][1:]
+    return scope, _be(fs, "a function from ", "functions from ", *spaces, " to ", *_space_in_words(values))
+
+
+def _space(scope: Scope, text: str) -> tuple[Scope, Term]:
+    """R, R^n, an interval, a set, or a distribution for its outcomes."""
+    if found := re.fullmatch(_SPACE, text):
+        scope, n = _count(scope, found["size"]) if found["size"] else (scope, None)
+        return scope, node("tuples", REALS, n) if n else REALS
+    if ".." in text or text[0] in "[(":
+        x = fresh(var("y"), map(var, re.findall(_NAME, text)))
+        scope, (_, test) = meaning.read(scope, f"{x.name} in {text}", {x.name: NUMBER})
+        return scope, test.args[1] if test.op == "in" else node("filter", x, REALS, test)
+    scope, (_, space) = meaning.read(scope, text)
+    if space.sort[0] not in ("set", "law"):
+        raise InputError(f"{text} is not R, R^n, or a set or a distribution that has been declared")
+    return scope, space
+
+
+def _lies_in(value: Term, space: Term) -> list[Term]:
+    if space.op == "tuples" and space.args[0] is REALS:
+        return [node("length", value, space.args[1])]
+    if space.op == "filter" and space.args[1] is REALS:
+        return [substitute(space.args[2], {space.args[0]: value})]
+    return [claim] if conjuncts(claim := member(value, values_of(space))) else []
+
+
+def _space_in_words(space: Term) -> Phrase:
+    return ("the outcomes of ", space) if space.sort[0] == "law" else (space,)
+
+
+@_form(r"\s*(?:\((?P<parameters>[^:]*)\))?\s*:=\s*(?P<body>(?s:.+))")
+def _definition(scope: Scope, names: list[str], parameters: str | None, body: str) -> Outcome:
+    """A parameter is of the sort that its use or its set shows: L(h) := ..., or Phi(f in F) := ..."""
+    heads = [head.strip() for head in (parameters or "").split(",") if head.strip()]
+    letters = [tokens(head)[0].text for head in heads]
+    ranges = [re.sub(r"[~∼](.+)", r" in support(\1)", head) for head in heads if len(tokens(head)) > 2]
+    ranged = {tokens(head)[0].text for head in ranges}
+    outer = replace(scope, sorts={name: sort for name, sort in scope.sorts.items() if name not in ranged})
+    term, *memberships = meaning.written(outer, [body, *ranges])
+    sorts = {x.name: x.sort for x in variables(term, *memberships)}
+    xs = [var(letter, sorts.get(letter, outer.readable.get(letter, NUMBER))) for letter in letters]
+    scope = meaning.knowing(scope, [term, *memberships], letters)
+    if len(names) > 1 or scope.in_use(names[0]):
+        raise InputError(f"{', '.join(names)} must be one name that is not yet in use")
+    value = meaning.unfolded(scope, reduce(lambda inner, x: node("lambda", x, inner), xs[::-1], term))
+    defined = var(names[0], value.sort)
+    scope = replace(scope.naming(defined), definitions={**scope.definitions, defined: value})
+    return scope, Declared([eq(reduce(lambda f, x: node("apply", f, x), xs, defined), term)])

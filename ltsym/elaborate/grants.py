@@ -1,0 +1,83 @@
+"""What a statement takes for granted of its own terms: that its expectations exist and its suprema are finite.
+
+Each grant is a hypothesis like any other, and is printed with the statement.
+"""
+
+from collections.abc import Sequence
+
+from ltsym.kernel.probability import jointly, may_be_infinite
+from ltsym.kernel.replay import obligation
+from ltsym.terms.build import TRUE, all_of, conjuncts
+from ltsym.terms.definedness import asked, conditions, is_existence
+from ltsym.terms.lengths import place
+from ltsym.terms.sorts import NUMBER
+from ltsym.terms.tree import Term, node, subterms
+
+_SMALL = 24  # the size up to which a grant may save others; that is only for looks, and slow for large ones
+
+
+def grantable(claim: Term, given: Sequence[Term]) -> list[Term]:
+    """Never for a supremum over a set that is spelt out, such as the reals: that must be proved."""
+    found = [_tidied(c) for c in conditions(claim) if is_existence(c)]
+    found = [c for c in found if (t := asked(c).args[0]).op == "E" or _is_only_named(t.args[1], given)]
+    return list(dict.fromkeys(part for c in sorted(found, key=lambda c: asked(c).size) for part in _jointly(c)))
+
+
+def _tidied(condition: Term) -> Term:
+    """Without quantifiers over draws that it does not depend on."""
+    if condition.op == "converges":
+        return condition
+    inner = _tidied(condition.args[-1])
+    is_idle = condition.op == "forall" and condition.args[1].op == "support" and condition.args[0] not in inner.free
+    return inner if is_idle else Term(condition.op, (*condition.args[:-1], inner))
+
+
+def _jointly(condition: Term) -> list[Term]:
+    """A mean over several draws exists if that of its absolute value does, not merely one draw after another."""
+    if condition.op != "converges":
+        return [Term(condition.op, (*condition.args[:-1], part)) for part in _jointly(condition.args[-1])]
+    heads, body = list[Term](), condition.args[0]
+    while body.op == "E":
+        heads, body = [*heads, body], body.args[2]
+    if sum(map(may_be_infinite, heads)) < 2 or body.op in ("abs", "Pr"):
+        return [condition]
+    return [*_split(jointly(heads, body)), condition]
+
+
+def _split(claim: Term) -> list[Term]:
+    if claim.op == "forall":
+        return [Term("forall", (*claim.args[:2], part)) for part in _split(claim.args[2])]
+    return [part for arg in claim.args for part in _split(arg)] if claim.op == "and" else [claim]
+
+
+def _is_only_named(family: Term, given: Sequence[Term]) -> bool:
+    if family.op == "image":
+        return _is_only_named(family.args[1], given)
+    return place(family)[0].op == "var" and not any(_fills(t, family) for h in given for t in subterms(h))
+
+
+def _fills(claim: Term, family: Term) -> bool:
+    """Whether the claim says what the set is, or that it holds a range of numbers."""
+    if claim.op == "forall" and claim.args[0].sort == NUMBER and claim.args[1].op != "var":
+        return any(t.op == "in" and t.args[1] is family for t in subterms(claim))
+    return claim.op == "eq" and family in claim.args
+
+
+def grants(claim: Term, given: Sequence[Term]) -> tuple[Term, ...]:
+    """Those that do not follow at sight from the hypotheses and from the grants before them."""
+    parts = [part for h in given for part in conjuncts(h) if asked(part).op != "converges"]
+    wanted = grantable(all_of([*parts, claim]), given)
+    if not wanted:
+        return ()
+    free = claim.free.union(*[h.free for h in given])
+    sets = [t.args[1] for c in wanted if (t := asked(c).args[0]).op != "E" and t.args[1] in free]
+    ctx, found = obligation(TRUE, tuple(given)).context, []
+    for condition in [*[node("nonempty", family) for family in dict.fromkeys(sets)], *wanted]:
+        if not ctx.evident(condition):
+            found.append(condition)
+            ctx = ctx.assume(condition) if asked(condition).size <= _SMALL else ctx
+    return tuple(found)
+
+
+def granted(claim: Term, given: Sequence[Term]) -> tuple[Term, ...]:
+    return (*given, *grants(claim, given))

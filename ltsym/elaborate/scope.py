@@ -1,0 +1,100 @@
+"""What the names of a statement or a proof stand for. A scope never changes: saying more gives a new one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from ltsym.syntax.layout import OUTCOME, UNNAMED
+from ltsym.terms.build import eq, forall, member
+from ltsym.terms.definedness import values_of
+from ltsym.terms.errors import InputError
+from ltsym.terms.lengths import Lengths, declared_lengths, inside
+from ltsym.terms.sorts import POINT, Sort, function, law_of
+from ltsym.terms.tree import Term, node, var
+
+# A random variable is a function of an outcome, which is drawn from this measure unless a subscript names another.
+OMEGA, MEASURE = var(f"{OUTCOME}0", POINT), var(f"{UNNAMED}0", law_of(POINT))
+
+
+class Formula(NamedTuple):
+    """What is written may use defined names and leave unsaid what an expectation is over. What is meant does not."""
+
+    written: Term
+    meant: Term
+
+
+def as_function(x: Term) -> Term:
+    """The function of the outcome that a random variable is."""
+    return var(x.name, function(POINT, x.sort))
+
+
+def at_outcome(x: Term, outcome: Term = OMEGA) -> Term:
+    return node("apply", as_function(x), outcome)
+
+
+def always(claim: Term, measure: Term = MEASURE) -> Term:
+    return forall(OMEGA, values_of(measure), claim)
+
+
+@dataclass(frozen=True)
+class Scope:
+    sorts: Mapping[str, Sort] = field(default_factory=dict)
+    numbers: frozenset[str] = frozenset()  # names that are in use as plain numbers
+    definitions: Mapping[Term, Term] = field(default_factory=dict)
+    random: tuple[Term, ...] = ()  # of which no law is known
+    laws: Mapping[Term, Term] = field(default_factory=dict)  # of the draws
+    together: tuple[tuple[Term, ...], ...] = ()  # draws that one convention or declaration makes independent
+    independent: tuple[tuple[Term, ...], ...] = ()  # what else was said to be
+    measures: Mapping[str, Term] = field(default_factory=dict)  # by the subscript that names them
+    facts: tuple[Term, ...] = ()  # what the declarations say
+    members: tuple[tuple[Term, Term], ...] = ()  # fixed variables with their sets
+
+    def naming(self, x: Term) -> Scope:
+        if self.sorts.get(x.name, x.sort) != x.sort or x.name in self.numbers and x.sort != "number":
+            raise InputError(f"{x.name} is declared twice, as different kinds of thing")
+        return replace(self, sorts={**self.sorts, x.name: x.sort})
+
+    def assuming(self, facts: Iterable[Term]) -> Scope:
+        return replace(self, facts=tuple(dict.fromkeys([*self.facts, *facts])))
+
+    def fixing(self, x: Term, domain: Term) -> Scope:
+        return replace(self, members=(*self.members, (x, domain)))
+
+    def is_random(self, x: Term) -> bool:
+        return x in self.random or x in self.laws
+
+    def in_use(self, name: str) -> bool:
+        return name in self.sorts or name in self.numbers or any(x.name == name for x, _ in self.members)
+
+    @property
+    def readable(self) -> dict[str, Sort]:
+        """The sorts with which to read a formula."""
+        return {**self.sorts, **{x.name: x.sort for x, _ in self.members}}
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether a draw may depend on something, so that it must be seen as a function of the outcome too."""
+        return len(self.together) + bool(self.random) > 1
+
+    @cached_property
+    def hypotheses(self) -> tuple[Term, ...]:
+        """All that the declarations say, with what ties the draws to the outcome."""
+        links: list[Term] = []
+        for x, law in self.laws.items() if self.is_mixed else ():
+            links += [eq(node("pushforward", MEASURE, as_function(x)), law)]
+            links += [always(member(at_outcome(x), values_of(law)))]
+            if law.op == "iid":
+                links.append(always(node("length", at_outcome(x), law.args[1])))
+        groups = [*self.together, *self.independent] if self.is_mixed or self.random else []
+        links += [node("independent", MEASURE, *map(as_function, group)) for group in groups if len(group) > 1]
+        return tuple(dict.fromkeys([*self.facts, *links]))
+
+    @cached_property
+    def lengths(self) -> Lengths:
+        found: Lengths = declared_lengths(self.hypotheses)
+        for x, domain in [*self.laws.items(), *self.members]:
+            found = inside(found, x, domain)
+        return found

@@ -1,0 +1,117 @@
+"""Vectors have lengths: norms, inner products and equations are about the entries within them."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+from ltsym.elaborate.scope import Scope
+from ltsym.terms.build import ONE, eq, forall, ge, integer, negation, sqrt
+from ltsym.terms.definedness import literal, values_of
+from ltsym.terms.lengths import Lengths, inside, place
+from ltsym.terms.sorts import BINDERS, VECTOR
+from ltsym.terms.substitution import body_at, fresh
+from ltsym.terms.tree import Term, node, subterms, var
+
+DIMENSION = var("dim")  # of every vector whose length nothing tells
+DIMENSION_FACTS = (integer(DIMENSION), ge(DIMENSION, 1))
+
+
+def _takes_vectors(term: Term) -> bool:
+    return term.op in ("dot", "norm") or term.op in ("eq", "ne") and term.args[0].sort == VECTOR
+
+
+def _under(lengths: Lengths, binder: Term) -> Lengths:
+    return inside(lengths, binder.args[0], binder.args[1] if len(binder.args) == 3 else None)
+
+
+def _named(vector: Term, binders: tuple[Term, ...] = ()) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """The vectors that a combination is built from, each with the binders between it and the whole."""
+    if vector.op != "tuple":
+        yield vector, binders
+        return
+
+    def read(t: Term, around: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+        if t.op == "index" and t.args[1] is vector.args[0] and t.args[0].sort == VECTOR:
+            yield t.args[0], around
+        elif not (t.op in BINDERS and t.args[0] is vector.args[0]):
+            for arg in t.args:
+                yield from read(arg, (*around, t) if t.op in BINDERS else around)
+
+    yield from read(vector.args[1], binders)
+
+
+def _length(vector: Term, binders: Sequence[Term], lengths: Lengths) -> Term | None:
+    return reduce(_under, binders, lengths).get(place(vector))
+
+
+def _sites(term: Term, binders: tuple[Term, ...] = ()) -> Iterator[tuple[Term, list[tuple[Term, tuple[Term, ...]]]]]:
+    if _takes_vectors(term):
+        yield term, [found for arg in term.args for found in _named(arg, binders)]
+    for position, arg in enumerate(term.args):
+        is_body = term.op in BINDERS and position == len(term.args) - 1
+        yield from _sites(arg, (*binders, term) if is_body else binders)
+
+
+def with_lengths(scope: Scope, terms: Sequence[Term]) -> Scope:
+    """A vector of undeclared length is as long as those that it is combined with."""
+    sites = [site for term in terms if any(map(_takes_vectors, subterms(term))) for site in _sites(term)]
+    for default in [None] * len(sites) + [DIMENSION] * bool(sites):
+        before = scope
+        for site, vectors in sites:
+            known = next(filter(None, [_length(v, binders, scope.lengths) for v, binders in vectors]), None)
+            if n := known or (default if site.op in ("dot", "norm") else None):
+                bare = [(v, binders) for v, binders in vectors if not _length(v, binders, scope.lengths)]
+                said = [h for v, binders in bare if (h := _has_length(v, n, binders)) and h not in scope.facts]
+                scope = scope.assuming([*DIMENSION_FACTS * (n is DIMENSION), *said]) if said or not known else scope
+        if default is not None and scope is not before:
+            return with_lengths(scope, terms) if scope.facts != before.facts else scope
+    return scope
+
+
+def _has_length(vector: Term, n: Term, binders: Sequence[Term]) -> Term | None:
+    claim = node("length", vector, n)
+    for binder in binders[::-1]:
+        if binder.args[0] in claim.free:
+            if len(binder.args) < 3 or binder.args[0] in n.free:
+                return None
+            claim = forall(binder.args[0], values_of(binder.args[1]), claim)
+    return claim
+
+
+def in_coordinates(term: Term, lengths: Lengths) -> Term:
+    """Vectors of two lengths are read to the longer, so that the term is defined only if the lengths are equal."""
+    if not any(map(_takes_vectors, subterms(term))):
+        return term
+    if term.op in BINDERS:
+        heads = [in_coordinates(arg, lengths) for arg in term.args[:-1]]
+        return node(term.op, *heads, in_coordinates(term.args[-1], _under(lengths, term)))
+    args = tuple([in_coordinates(arg, lengths) for arg in term.args])
+    if term.op == "pow" and term.args[0].op == "norm" and literal(args[1]) == 2:
+        return args[0].args[0]
+    if not _takes_vectors(term):
+        return Term(term.op, args)
+    sizes = [n for arg in term.args for v, binders in _named(arg) if (n := _length(v, binders, lengths))]
+    if not (sizes := list(dict.fromkeys(sizes))) and term.op in ("eq", "ne"):
+        return Term(term.op, args)
+    indices = node("range", ONE, node("max", *sizes) if len(sizes) > 1 else sizes[0] if sizes else DIMENSION)
+    j = fresh(var("j"), [*args, indices])
+    first, *second = (body_at(v, j) if v.op == "tuple" else node("index", v, j) for v in args)
+    if term.op in ("eq", "ne"):
+        same = eq(first, second[0])
+        return forall(j, indices, same) if term.op == "eq" else node("exists", j, indices, negation(same))
+    total = node("sum", j, indices, first * second[0] if second else first**2)
+    return total if second else sqrt(total)
+
+
+def with_norms(term: Term) -> Term:
+    """The inverse of `in_coordinates` for vectors of undeclared length, for printing."""
+    if not term.args or DIMENSION not in term.free:
+        return term
+    total = term.args[0] if term.op == "sqrt" else term
+    if total.op == "sum" and total.args[1] is node("range", ONE, DIMENSION):
+        j, body = total.args[0], with_norms(total.args[2])
+        parts = [e.args[0] if e.op == "index" and e.args[1] is j else node("tuple", j, e) for e in body.args]
+        if body.op == "pow" and literal(body.args[1]) == 2:
+            return node("norm", parts[0]) if total is not term else node("norm", parts[0]) ** 2
+        if body.op == "mul" and len(parts) == 2 and total is term:
+            return node("dot", *parts)
+    return Term(term.op, tuple(map(with_norms, term.args)))
