@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ltsym.algebra.polynomials import by_powers, cancelled, grouped, power
 from ltsym.kernel import calculus, normal
 from ltsym.kernel.context import Context
-from ltsym.kernel.poly import NOUGHT, UNIT, Monomial, Poly, is_zero, single, total
+from ltsym.kernel.poly import NOUGHT, UNIT, Monomial, Poly, Rational, is_zero, single, total
 from ltsym.terms.build import log
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term
@@ -19,12 +19,14 @@ def antiderivative(ctx: Context, f: Term, x: Term) -> Term | None:
 
 def by_parts(ctx: Context, f: Term, x: Term, times: int) -> tuple[Poly, Poly]:
     """F and r with f = F' + r. Each time: take a term, guess what it is the derivative of, and subtract."""
-    rest, found = cancelled(ctx, f), NOUGHT
+    rest, found = (start := cancelled(ctx, f)), NOUGHT
     for _ in range(times if calculus.is_smooth(rest.term, x) else 0):
         terms = _in(normal.partial_fractions(rest), x)
         if not terms or is_zero(rest):
             break
         m = max(terms, key=lambda m: sum([e for a, e in m if a.op in ("log", "opaque")]))
+        if found.terms and _lowest_logarithm(m) < min(map(_lowest_logarithm, start.terms)) - 1:
+            break  # by parts, a fractional or negative power of a logarithm only sinks further
         for guess in _guesses(ctx, m, x):
             slope = ctx.normal(calculus.derivative(guess.term, x))
             share = _in(normal.partial_fractions(slope), x).get(m)
@@ -34,6 +36,12 @@ def by_parts(ctx: Context, f: Term, x: Term, times: int) -> tuple[Poly, Poly]:
         else:
             break
     return found, rest
+
+
+def _lowest_logarithm(m: Monomial) -> Rational:
+    return min(
+        [0, *[e for a, e in m if a.op == "log" or a.op == "base" and any(b.op == "log" for b in a.parts[0].atoms)]]
+    )
 
 
 def _in(poly: Poly, x: Term) -> dict[Monomial, Poly]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ltsym.algebra.polynomials import common_measure, grouped
+from ltsym.algebra.products import Reading, collected
 from ltsym.algebra.tidying import readable
 from ltsym.kernel import normal
 from ltsym.kernel.context import Context
 from ltsym.kernel.poly import NOUGHT, Atom, Monomial, Poly, Rational, monomial
 from ltsym.kernel.signs import NEGATIVE, POSITIVE
-from ltsym.terms.build import ZERO, exp, log, mul, ne, negation, sqrt
+from ltsym.terms.build import ZERO, add, exp, gt, log, mul, ne, negation, sqrt
 from ltsym.terms.clock import tick
 from ltsym.terms.definedness import conditions
 from ltsym.terms.errors import TooLarge
@@ -47,7 +48,19 @@ def _zeros(f: Term, x: Term, outer: Context, depth: int) -> Iterator[Term]:
         return
     whole = ctx.normal(f)
     found = [root for poly, k, _ in normal.split(ctx, whole)[1] if k > 0 for root in _moved(poly, x, ctx, depth - 1)]
-    yield from found or _moved(whole, x, ctx, depth - 1)  # clearing denominators can hide that there are two terms
+    # Clearing denominators, or opening brackets, can hide that there are two terms.
+    yield from found or _moved(whole, x, ctx, depth - 1) or _two_products(f, x, ctx, depth - 1)
+
+
+def _two_products(f: Term, x: Term, ctx: Context, depth: int) -> Iterator[Term]:
+    """a u^p = b v^p, by logarithms."""
+    terms = collected(Reading(ctx).terms(f))
+    if len(terms) == 2 and terms[0].sign > terms[1].sign:
+        powers = (terms[0] / terms[1]).powers
+        if all(ctx.evident(gt(base, 0)) for base, _ in powers):
+            equation = ctx.normal(add(e * log(base) for base, e in powers))
+            if any(groups := grouped(equation, lambda a: x in a.term.free)):
+                yield from _merged_logarithms(equation, groups, x, ctx, depth)
 
 
 def _moved(poly: Poly, x: Term, ctx: Context, depth: int) -> list[Term]:

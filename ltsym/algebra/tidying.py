@@ -90,7 +90,7 @@ def _essential(ctx: Context, poly: Poly, rounds: int = 3) -> Poly:
     poly = normal.product([normal.raised(f, magnitude(k)) for f, k, _ in factors]).scaled(c)
     if rounds and poly.atoms and all(not m or len(m) == 1 and m[0][0].op == "log" and m[0][1] == 1 for m in poly.terms):
         return _essential(ctx, normal.exponential(ctx, poly) - UNIT, rounds - 1)
-    degree, (large, small) = lcm(*[e.denominator for m in poly.terms for _, e in m]), sides(ctx, poly)
+    degree, (large, small) = lcm(*[e.denominator for m in poly.terms for a, e in m if a.op != "exp"]), sides(ctx, poly)
     if rounds and 1 < degree < 7 and len(poly) < 3 and not (ctx.sign(large) | ctx.sign(small)) & NEGATIVE:
         return _essential(ctx, large**degree - small**degree, rounds - 1)
     return poly

@@ -1,18 +1,22 @@
 """The best value of a parameter, and the Chernoff method."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
-from ltsym.api.inputs import Caller, read_jointly, require_mapping, resolved_values
+from ltsym.api.inputs import COMMA, Caller, read_jointly, require_mapping, resolved_values
 from ltsym.api.problems import Arguments, Problem, limited, separate
 from ltsym.derive.bounds import Bound, check_values, require_values, stated
 from ltsym.derive.optima.chernoff import Setting, own_setting
 from ltsym.derive.optima.choice import Choice, choose
+from ltsym.derive.optima.elimination import optimise_jointly
 from ltsym.derive.optima.families import FAMILIES, Family, family_named
+from ltsym.derive.optima.joint import JointOptimum
 from ltsym.derive.optima.optimum import optimise
 from ltsym.derive.optima.result import Optimum
 from ltsym.derive.optima.tails import Tails, derive_tails
+from ltsym.derive.optima.tuning import with_convenient_choice
 from ltsym.elaborate.compounds import is_abstract
 from ltsym.elaborate.reading import listed, parse, read_given, read_number
 from ltsym.models.floats import quietly
@@ -29,9 +33,10 @@ _USUAL_NAMES = ("lambda", "lam", "t", "s", "theta", "eta")
 @limited
 def minimize(
     objective: Any, over: Any = None, given: Any = (), *, at: Any = None, take: Any = None, timeout: float = 10
-) -> Optimum | Choice:
-    """The least value over one variable, where it is attained, and a proof that it is global.
+) -> Optimum | JointOptimum | Choice:
+    """The least value over a variable, where it is attained, and a proof that it is global.
 
+    If `over` lists several variables, `argmin` maps their names to their best values.
     With `take`, check that value of the variable instead: it need only be allowed, not be best.
 
     >>> best = ltsym.minimize("log(A)/t + t*r^2/2", over="t", given=["t > 0", "A > 1", "r > 0"])
@@ -44,7 +49,7 @@ def minimize(
 @limited
 def maximize(
     objective: Any, over: Any = None, given: Any = (), *, at: Any = None, take: Any = None, timeout: float = 10
-) -> Optimum | Choice:
+) -> Optimum | JointOptimum | Choice:
     """As `minimize`, with `argmax` and `maximum`.
 
     >>> ltsym.maximize("p*(1 - p)", over="p", given="0 <= p <= 1").maximum
@@ -55,27 +60,44 @@ def maximize(
 
 def _optimum(
     objective: Any, over: Any, given: Any, at: Any, take: Any, timeout: float, maximum: bool
-) -> Optimum | Choice:
-    call = Arguments.read([objective], given, at, over, take)
+) -> Optimum | JointOptimum | Choice:
+    names = [part for name in listed(over) for part in (COMMA.split(name) if isinstance(name, str) else [name])]
+    if len(names) > 1:
+        return _joint_optimum(objective, names, given, at, take, timeout, maximum)
+    call = Arguments.read([objective], given, at, next(iter(names), None), take)
     over, take = call.others
     problem = call.problem(*[read_number(take, "the value to take")] if take else [], unknown=over)
     with problem.compounds.in_messages():
         [formula], x = problem.formulas, _variable(over, problem)
         if not problem.beside:
-            best = optimise(formula, x, problem.given, timeout, maximum, problem.signs)
+            with time_limit(timeout):
+                best = with_convenient_choice(optimise(formula, x, problem.given, timeout, maximum, problem.signs))
             return problem.as_typed(best, problem.held(x))
         point = substitute(problem.beside[0], problem.at)
         return problem.as_typed(choose(formula, x, point, problem.given, timeout, maximum), problem.held(x))
 
 
-def _variable(over: Term | None, problem: Problem) -> Term:
+def _joint_optimum(
+    objective: Any, names: list[Any], given: Any, at: Any, take: Any, timeout: float, maximum: bool
+) -> JointOptimum:
+    if take is not None:
+        raise InputError("a value to take is for one variable; give the others their values with --at")
+    call = Arguments.read([objective], given, at, *names)
+    problem = call.problem()
+    with problem.compounds.in_messages():
+        over = list(dict.fromkeys(_variable(name, problem, problem.given) for name in call.others))
+        best = optimise_jointly(problem.formulas[0], over, problem.given, timeout, maximum, problem.signs)
+        return problem.as_typed(best, [h for x in over for h in problem.held(x)])
+
+
+def _variable(over: Term | None, problem: Problem, beside: Sequence[Term] = ()) -> Term:
     if over is not None and (x := problem.compounds.frozen(over)) in problem.at:
         raise InputError(f"{x.name} is the variable to choose, so it cannot be given a value")
     known = variables(*problem.formulas)
     letters = [x for x in known if x not in problem.compounds.meanings]
     if over is None and len(letters) != 1:
         raise InputError(f"say which variable to choose; the formula has {', '.join(v.name for v in known) or 'none'}")
-    return problem.variable(over or letters[0], problem.formulas)
+    return problem.variable(over or letters[0], [*problem.formulas, *beside])
 
 
 @limited

@@ -14,7 +14,7 @@ from ltsym.render.result import Result
 
 
 def _optimum_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    over = click.option("--over", metavar="NAME", help="The variable to choose.")
+    over = click.option("--over", metavar="NAME", multiple=True, help="A variable to choose. Repeat it for several.")
     take = click.option("--take", metavar="VALUE", help="Check this value of it instead of finding the best.")
     return click.argument("objective")(over(given_option(at_option(take(timeout_option(prints_result(function)))))))
 

@@ -1,6 +1,6 @@
 """Questions about parameters, answered by sampling. One whose answer varies divides the region into regimes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 import numpy as np
@@ -13,9 +13,9 @@ from ltsym.kernel.context import Context
 from ltsym.kernel.signs import NIL
 from ltsym.models.floats import Array
 from ltsym.models.sampling import direction, sample
-from ltsym.terms.build import gap, ge, is_comparison, negation
+from ltsym.terms.build import all_of, gap, ge, is_comparison, negation
 from ltsym.terms.definedness import conditions
-from ltsym.terms.tree import Term, variables
+from ltsym.terms.tree import Term, node, variables
 
 
 class Split(Exception):
@@ -72,3 +72,11 @@ def pinned(ctx: Context) -> tuple[Term, Term] | None:
     tight = [h for h in ctx.hypotheses if is_comparison(h) and np.all(sample(ctx).signs(gap(h)) == NIL)]
     candidates = ((x, value) for h in tight for x in variables(h) for value in roots(gap(h), x, Context()))
     return next(((x, value) for x, value in candidates if np.all(sample(ctx).signs(x - value) == NIL)), None)
+
+
+def by_cases(tests: Sequence[Sequence[Term]], values: Sequence[Term]) -> Term:
+    """One formula for regimes that cover the region. The value that most of them share comes last, with no test."""
+    result = last = max(reversed(values), key=values.count)
+    for own, value in reversed(list(zip(tests, values, strict=True))):
+        result = result if value is last else node("ite", all_of(own), value, result)
+    return result

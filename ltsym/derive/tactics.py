@@ -20,6 +20,7 @@ from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, lift
 
 Tactic = Callable[[Goal], Step]
+Fact = tuple[Term, Tactic]
 
 _SHARE = 0.6  # of the work left, that one gap may take
 
@@ -99,7 +100,7 @@ def certified(
     claim: Term,
     given: Sequence[Term],
     tactic: Tactic = search,
-    preparation: Sequence[tuple[Term, Tactic]] | None = None,
+    preparation: Sequence[Term | Fact] | None = None,
 ) -> Certificate:
     """Replayed. The tactic gets the claim, once that is shown to be defined, unless it has its own `preparation`."""
     ready = defining([claim], tactic) if preparation is None else having(preparation, tactic)
@@ -146,6 +147,14 @@ def instance(certificate: Certificate, values: Mapping[Term, Term], given: Seque
     if replay(found := Certificate(claim, tuple(given), proof)).status != "proved":
         raise Stuck(claim)
     return found
+
+
+def in_general(
+    claim: Term, given: Sequence[Term], values: Mapping[Term, Term], tactic: Tactic = search
+) -> tuple[Term, Tactic]:
+    """An instance of a claim, as a fact. It is proved in letters, where the prover is not distracted by the values."""
+    pairs, known = [term for pair in values.items() for term in pair], all_of(given)
+    return substitute(claim, values), apply("lemma", known, claim, *pairs, by=[defining([claim], tactic)])
 
 
 def done(step: Step) -> Tactic:

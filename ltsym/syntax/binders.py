@@ -252,6 +252,30 @@ def conditional(p: Parser, name: Token) -> Tree:
     return p.built(name, piecewise, pieces)
 
 
+def is_by_cases(p: Parser) -> bool:
+    """After an opening brace."""
+    end = closing(p, -1)
+    return [token.text for token in p.tokens[end - 2 : end]] == ["otherwise", "}"]
+
+
+def by_cases(p: Parser, brace: Token) -> Tree:
+    """`{value if condition; ...; value otherwise}`. Only in there are those two words not names."""
+    for i in range(p.position, closing(p, -1)):
+        if (word := p.tokens[i]).text in ("if", "otherwise"):
+            p.tokens[i] = replace(word, kind=word.text)
+
+    def piece() -> tuple[Tree, Tree]:
+        value = p.statement()
+        if p.accept("otherwise"):
+            return value, leaf(CONSTANTS["True"])
+        p.expect("if")
+        return value, p.statement()
+
+    pieces = p.listed(piece)
+    p.expect("}")
+    return p.built(brace, piecewise, pieces)
+
+
 def membership(p: Parser, x: Tree) -> Tree:
     """What follows `x in`. An interval with a closed end becomes a chain of comparisons."""
     token = p.peek()

@@ -275,6 +275,8 @@ class Parser(Cursor):
             return self._of_vectors(token, "dot", "⟩")
         if token.kind == "‖":
             return self._of_vectors(token, "norm", "‖")
+        if token.kind == "{" and binders.is_by_cases(self):
+            return binders.by_cases(self, token)
         if token.kind == "{" and any(map(self.after_next, (":", "..", ","))):
             return binders.set_builder(self, token)
         doubled = self.peek().kind == "|" and self.peek().start == token.end

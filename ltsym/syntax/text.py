@@ -110,6 +110,9 @@ class _Text:
             case "sqrt" if self.unicode:
                 bare = args[0].op == "var" or not args[0].args and as_written(args[0]) is args[0]
                 return "√" + (self.at(args[0]) if bare else f"({self.at(args[0])})"), Level.POWER
+            case "ite" if self.unicode:
+                pieces = [f"{self.at(v)} if {self.at(c)}" if c else f"{self.at(v)} otherwise" for v, c in cases(term)]
+                return f"{{{'; '.join(pieces)}}}", Level.OPERATOR
             case "factorial":
                 return f"{self.at(args[0], Level.ATOM)}!", Level.POWER
         return self.atom(term), Level.ATOM

@@ -68,7 +68,7 @@ def test_values_for_entries_and_functions(formula, at, value):
         (("table", "sum(i=1..n) c[i]", "--vary", "n=3", "--at", "c[i]=i", "--at", "c[2]=9"), "a single entry"),
         (("eval", "sum(i=1..n) c[i]", "--at", "c[i]=1", "--at", "n=5/2"), "n integer"),
         (("minimize", "f(x) + x^2", "--over", "x"), "f(x) depends on x"),
-        (("minimize", "a*x + b/y", "--over", "x", "--over", "y"), "--over"),
+        (("minimize", "a*x + b/x", "--over", "x", "--take", "1", "--take", "2"), "--take"),
     ],
 )
 def test_errors_speak_of_the_formula(run, arguments, message):

@@ -32,6 +32,7 @@ SCOPE = {
         ("Sum(i, (i, 1, n))", "sum(i, range(1, n), i)"),
         ("Integral(x, (x, 0, oo))", "integral(x, interval(0, oo()), x)"),
         ("Piecewise((a, x < 0), (b, True))", "ite(lt(x, 0), a, b)"),
+        ("{a if x < 0; b otherwise}", "ite(lt(x, 0), a, b)"),
         ("LambertW(x, -1)", "lambertw_lower(x)"),
         ("2*sum(x in A) x[1]*t + 1", "add(mul(2, sum(x, A, mul(index(x, 1), t))), 1)"),
         ("sup(f in F) E(z ~ D)[f(z)]", "sup(f, F, E(z, D, apply(f, z)))"),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ltsym.algebra.polynomials import outer_terms
 from ltsym.algebra.tidying import context_of, simplified
 from ltsym.derive import numbers
 from ltsym.derive.hypotheses import refuse_empty, undefined, without_weaker
@@ -66,7 +67,8 @@ def optimise(
             for i, leaf in enumerate(leaves):
                 result = replace(result, regimes=(*result.regimes[:i], _proved(result, leaf), *result.regimes[i + 1 :]))
     except NoClosedForm as failure:
-        return replace(result, equation=eq(failure.slope, 0))
+        assumed = without_weaker([*_positive(result), *result.assumed], given)
+        return replace(result, assumed=assumed, equation=eq(failure.slope, 0))
     except NoShape as failure:
         return replace(result, obstacle=failure.args[0])
     except OutOfTime:
@@ -99,9 +101,7 @@ def _surveyed(problem: Optimum) -> tuple[Optimum, list[_Leaf]]:
 
     So is a compound that its theory only keeps from being negative, if its vanishing would be a regime of its own.
     """
-    mentioned = {problem.x, *variables(*[h for h in problem.given if h not in problem.signs or h.op in ("gt", "lt")])}
-    free = [gt(v, 0) for v in variables(problem.objective) if v not in mentioned]
-    positive = [h for h in free if not is_empty(context_of([*problem.hypotheses, h]))]
+    mentioned, positive = _mentioned(problem), _positive(problem)
     leaves: list[_Leaf] = []
     with suppress(*(NoShape, NoClosedForm) if positive else ()):
         leaves = list(_leaves(problem))
@@ -112,6 +112,15 @@ def _surveyed(problem: Optimum) -> tuple[Optimum, list[_Leaf]]:
         leaves = list(_leaves(problem))
     unbounded = [leaf for leaf in leaves if is_infinite(leaf.best.value)]
     return _excluding(problem, leaves, unbounded) if unbounded else (problem, leaves)
+
+
+def _mentioned(problem: Optimum) -> set[Term]:
+    return {problem.x, *variables(*[h for h in problem.given if h not in problem.signs or h.op in ("gt", "lt")])}
+
+
+def _positive(problem: Optimum) -> list[Term]:
+    free = [gt(v, 0) for v in variables(problem.objective) if v not in _mentioned(problem)]
+    return [h for h in free if not is_empty(context_of([*problem.hypotheses, h]))]
 
 
 def _excluding(problem: Optimum, leaves: list[_Leaf], unbounded: list[_Leaf]) -> tuple[Optimum, list[_Leaf]]:
@@ -217,6 +226,6 @@ def _term_by_term(survey: Survey, best: Spot) -> tuple[Term, ...]:
     if survey.function.op != "add" or not best.attained or best.point is None:
         return ()
     put_in = [survey.at(term, best.point) for term in summands(survey.function.args)]
-    terms = [simplified(term, survey.ctx, [survey.function]) for term in put_in]
+    terms = [t if outer_terms(t, ["integral"]) else simplified(t, survey.ctx, [survey.function]) for t in put_in]
     whole = add([term for term in terms if term is not ZERO])
     return (whole,) if whole.op == "add" and whole is not best.value and whole.size < 30 and best.point.args else ()

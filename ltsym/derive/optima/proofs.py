@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ltsym.derive.optima.cutoffs import cut_off
 from ltsym.derive.optima.shape import Piece, Shape, Spot, Survey
 from ltsym.derive.regimes import requirements
 from ltsym.derive.tactics import Tactic, apply, beside_root, defining, having, monotone, search
@@ -85,6 +86,11 @@ def _on_piece(survey: Survey, piece: Piece, anchor: Spot, bound: Term) -> Tactic
     steep = bound.op in ("lt", "gt") and not anchor.attained
     if piece.bracket:
         direct = apply("bisection", _PIECES, piece.bounds[0].args[0], x, piece.bounds[1].args[1])
+    elif (cut := cut_off(piece.formula, x)) and anchor.point and not anchor.by_limit:
+        there = survey.at(piece.formula, anchor.point)
+        step, rest = Term(bound.op, (piece.formula, there)), Term(bound.op, (there, bound.args[1]))
+        facts = [(step, cut.compared(anchor.point, anchor.side, survey.sense)), (rest, search)]
+        direct = defining([step], having(facts, apply("arithmetic", lift(1), gap(step) + gap(rest), step, rest)))
     elif piece.trend:
         direct = monotone(
             x,

@@ -1,12 +1,14 @@
 """An optimum, and how it is explained."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from ltsym.derive.answer import Answer, apart, called, decimal, flowing, letting
+from ltsym.derive.optima.convenient import Convenient
 from ltsym.derive.optima.shape import Piece, Shape, Spot
+from ltsym.derive.regimes import by_cases
 from ltsym.derive.tactics import joined
 from ltsym.kernel.replay import Certificate
 from ltsym.render.exposition import Block, Chain, Items, Line, Nested, Paragraph, Statement, Symbols, Words, listing
@@ -47,6 +49,7 @@ class Optimum(Answer):
     equation: Term | None = None  # of the stationary points, if they have no closed form
     obstacle: Words = ""
     signs: tuple[Term, ...] = ()  # the givens that go without saying, as that a norm is not negative
+    tuned: Convenient | None = None
 
     @property
     def hypotheses(self) -> tuple[Term, ...]:
@@ -76,12 +79,7 @@ class Optimum(Answer):
         return self._piecewise([regime.best.value for regime in self.regimes]) if self.is_exact else None
 
     def _piecewise(self, values: Sequence[Term]) -> Term:
-        """The value that most regimes share comes last, and needs no test."""
-        last = max(reversed(values), key=values.count)
-        result = last
-        for regime, value in reversed(list(zip(self.regimes, values, strict=True))):
-            result = result if value is last else node("ite", all_of(regime.tests), value, result)
-        return result
+        return by_cases([regime.tests for regime in self.regimes], values)
 
     @cached_property
     def certificate(self) -> Certificate | None:
@@ -123,6 +121,12 @@ class Optimum(Answer):
         return (self._sympy(piece.end(0)), self._sympy(piece.end(1))) if piece else None
 
     @property
+    def convenient(self) -> Convenient | None:
+        """A choice that is easy to state, or whole, with its bound. It is proved whatever `status` is."""
+        typed: dict[str, Any] = {"symbols": self.symbols, "compounds": self.compounds, "held": self.held}
+        return self.tuned and replace(self.tuned, **typed)
+
+    @property
     def noun(self) -> str:
         return (("infimum", "supremum") if self.attained is False else ("minimum", "maximum"))[self.sense < 0]
 
@@ -140,6 +144,7 @@ class Optimum(Answer):
             **answer,
             "bracket": bracket,
             "enclosure": regime and regime.enclosure,
+            "convenient": self.tuned and self.tuned.answers(),
         }
 
     def named(self, name: str, argument: Term) -> Term:
@@ -151,8 +156,12 @@ class Optimum(Answer):
 
     def blocks(self) -> Sequence[Block]:
         blocks: list[Block] = [*self._setting(), *self._statement()]
-        if self.status == "proved":
-            return [*blocks, Statement("proof", self.argument())]
+        if self.tuned:
+            whole = any(regime.relaxed for regime in self.regimes)
+            blocks.append(Nested("A whole number." if whole else "A convenient choice.", self.tuned.blocks()))
+        if self.regimes and all(regime.certificate for regime in self.regimes):
+            of = ("Proof of the ", self.noun, ".") if self.tuned else ""
+            return [*blocks, Nested(of, self.argument()) if of else Statement("proof", self.argument())]
         return [*blocks, Nested("The argument, which is not complete:", self.argument())] if self.regimes else blocks
 
     def _setting(self) -> list[Block]:
@@ -172,9 +181,10 @@ class Optimum(Answer):
             return [
                 Paragraph("No closed form was found for the stationary points, which solve"),
                 Chain(self.equation, end="."),
-                Paragraph("Give every parameter a value to have the optimum enclosed."),
+                *[Paragraph("Give every parameter a value to have the optimum enclosed.")] * (not self.tuned),
             ]
-        blocks: list[Block] = [Paragraph(("Undecided: ", self.obstacle, "."))] if self.obstacle else []
+        start = "The exact optimum was not found: " if self.tuned else "Undecided: "
+        blocks: list[Block] = [Paragraph((start, self.obstacle, "."))] if self.obstacle else []
         for regime in self.regimes:
             blocks += self._conclusion(regime, ("If ", listing(regime.tests), ", the ") if regime.tests else "The ")
         return blocks
@@ -198,7 +208,7 @@ class Optimum(Answer):
             Chain(eq(self.star, best.point), decimal(best.point), end=","),
             Paragraph("where"),
             Chain(eq(self.named("f", self.star), best.value), decimal(best.value), end="."),
-            *[integers] * regime.relaxed,
+            *[integers] * (regime.relaxed and not self.tuned and regime is self.regimes[-1]),
         ]
 
     def argument(self, alone: bool = False) -> list[Block]:

@@ -15,6 +15,7 @@ from ltsym.algebra.roots import roots
 from ltsym.algebra.tidying import condition, simplified
 from ltsym.derive import numbers
 from ltsym.derive.growth import limit_of
+from ltsym.derive.optima.cutoffs import cut_off, integrated, slope_of
 from ltsym.derive.regimes import Split, holds, requirements, where
 from ltsym.kernel import calculus
 from ltsym.kernel.context import Context
@@ -140,7 +141,7 @@ class Survey:
         interior = [_relaxed(h, _STRICT) for h in domain]
         for formula, guards in branches:
             kinks = [(p, [other for other in guards if other is not g]) for g in guards for p in roots(gap(g), x, ctx)]
-            for p, needed in [*kinks, *[(p, list(guards)) for p in roots(calculus.derivative(formula, x), x, ctx)]]:
+            for p, needed in [*kinks, *[(p, list(guards)) for p in roots(slope_of(formula, x), x, ctx)]]:
                 if self._counts(p, [*interior, *needed], [*domain, *needed], found):
                     found.append(p)
         return sorted(found, key=cmp_to_key(self._compared))
@@ -167,9 +168,9 @@ class Survey:
     def _by_slope(self, test: Term, constraint: Term) -> Term:
         """A stationary point is inside an edge when the slope there has the right sign, which is often simpler."""
         tests = [test]
-        if is_comparison(constraint) and calculus.is_smooth(self.function, self.x):
+        if is_comparison(constraint) and (calculus.is_smooth(self.function, self.x) or cut_off(self.function, self.x)):
             for edge in roots(gap(constraint), self.x, self.ctx):
-                slope = self.at(calculus.derivative(self.function, self.x), edge)
+                slope = self.at(slope_of(self.function, self.x), edge)
                 if where(self.ctx, requirements(slope)).all():
                     tests += [condition(node(op, slope, 0), self.ctx) for op in ("le", "ge", "lt", "gt")]
         same = [other for other in tests if np.array_equal(where(self.ctx, [other]), where(self.ctx, [test]))]
@@ -190,10 +191,11 @@ class Survey:
         between = TRUE if low is None else lt(low, x), TRUE if high is None else lt(x, high)
         ctx = outer.assume(*between)
         points, middle = sample(ctx), _middle(low, high)
-        if not all(self._is_inside(ctx, h, middle) for h in self.domain):
+        likely_outside = sorted(self.domain, key=lambda h: points.holds(_relaxed(h, _STRICT))[1].any())
+        if not all(self._is_inside(ctx, h, middle) for h in likely_outside):
             return
         formula, guards = next(b for b in branches if self._is_active(ctx, b[1], middle))
-        slope = simplified(calculus.derivative(formula, x), ctx.assume(*requirements(formula)), [formula])
+        slope = simplified(slope_of(formula, x), ctx.assume(*requirements(formula)), [formula])
         bounds = [
             Term("le", b.args) if p and self._includes(p) else b for p, b in zip((low, high), between, strict=True)
         ]
@@ -274,6 +276,9 @@ class Survey:
         if point is not None and all(holds(self.ctx, self.at(c, point)) for c in conditions(piece.formula)):
             value = self.at(piece.formula, point)
             inner = self.ctx.assume(*[c for c in requirements(value) if not self.ctx.evident(c)])
+            if cut_off(piece.formula, self.x):
+                closed = integrated(piece.formula, self.x, point, inner)
+                return Spot(point, side, closed or value, attained)
             return Spot(point, side, simplified(value, inner, [self.function, point]), attained)
         limit = limit_of(self.ctx, piece.formula, self.x, point, side, lambda term: _sign(self.ctx, term))
         if limit is None:
@@ -314,7 +319,7 @@ def _middle(low: Term | None, high: Term | None) -> Term:
 
 def _branches(f: Term, x: Term) -> list[Branch]:
     """The smooth formulas that the function is made of, each with the conditions under which it applies."""
-    if calculus.is_smooth(f, x):
+    if calculus.is_smooth(f, x) or cut_off(f, x):
         return [(f, ())]
     try:
         calculus.continuity(f, x)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ltsym.algebra.products import Product, Reading, number, total, whole
-from ltsym.terms.build import ONE, E, add, log
+from ltsym.terms.build import ONE, E, add, log, sqrt
 from ltsym.terms.definedness import is_finite_range
 from ltsym.terms.substitution import body_at
 from ltsym.terms.tree import Term
@@ -52,6 +52,12 @@ def same_order(base: Term, reading: Reading) -> Iterator[Term]:
         case "sum", (_, domain, _) if is_finite_range(domain):
             first, last, count = *[body_at(base, end) for end in domain.args], domain.args[1]
             yield from [first, last, count * last, count * last * log(count), count * last * log(E * count)]
+        case "min", options:
+            yield 1 / total(reading.product(option) ** -1 for option in options)
+        case "factorial", (u,):
+            yield sqrt(u) * (u / E) ** u
+        case "binomial", (n, k) if not k.free:
+            yield n**k
         case "lambertw_lower", (u,):
             yield -log((-(reading.product(u) ** -1)).term)
         case "lambertw", (u,):

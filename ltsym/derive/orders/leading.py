@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ltsym.algebra.facts import ends
+from ltsym.algebra.facts import End, ends
 from ltsym.algebra.tidying import context_of, simplified
 from ltsym.derive.growth import leading_term, sampled_signs
 from ltsym.derive.orders.big_o import bound
+from ltsym.derive.orders.envelopes import ACCUMULATED, SPECIAL, envelope, in_factorials, parts_of
 from ltsym.derive.orders.region import Region
-from ltsym.derive.tactics import Stuck, apply, certified, defining, first, having, search
+from ltsym.derive.tactics import Stuck, apply, certified, defining, first, having, joined, search
 from ltsym.kernel.analysis import approach
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Step
 from ltsym.kernel.poly import Atom, Monomial, Poly, Rational
-from ltsym.kernel.replay import Certificate
-from ltsym.terms.build import ONE, ZERO, absolute, add, conjuncts, ge, gt, log, lt, mul, sqrt
+from ltsym.kernel.replay import Certificate, replay
+from ltsym.models.sampling import is_empty
+from ltsym.terms.build import ONE, ZERO, absolute, add, conjuncts, eq, ge, gt, integer, log, lt, mul, sqrt
 from ltsym.terms.clock import OutOfTime, share
 from ltsym.terms.definedness import conditions
 from ltsym.terms.substitution import body_at, fresh
@@ -32,26 +34,85 @@ class Limit:
     end: Term | None
     leading: Term | None = None  # its ratio to the bound tends to 1, with the other variables held
     certificate: Certificate | None = None
+    estimates: tuple[Term, ...] = ()  # of the parts that are not elementary, from both sides
+
+    @property
+    def cites(self) -> tuple[str, ...]:
+        return replay(self.certificate).cites if self.certificate else ()
+
+    @property
+    def nearness(self) -> list[Term]:
+        """That x is close to its limit."""
+        return [ge(self.x, 16)] if self.end is None else [gt(self.x, self.end), ge(self.large, 16)]
+
+    @property
+    def large(self) -> Term:
+        return self.x if self.end is None else 1 / (self.x if self.end is ZERO else self.x - self.end)
 
 
 def with_leading_term(limit: Limit, f: Term, region: Sequence[Term]) -> Limit:
-    x, side, whole = limit.x, int(limit.end is None), context_of(region)
+    x, whole = limit.x, context_of(region)
     others = [part for h in region for part in conjuncts(h) if x not in part.free]
     others += [gt(y, 0) for y in variables(f) if y is not x and whole.evident(gt(y, 0))]
-    ctx = context_of(others)
-    if (lead := leading_term(ctx, f, x, limit.end, side, sampled_signs(ctx))) is None:
+    behind = [end for end in ends(whole, x) if end.side != int(limit.end is None)]
+    approaching = _Approach(limit, others, behind, whole)
+    if any(x in part.free for part in parts_of(f, [*ACCUMULATED, *SPECIAL, "binomial"])):
+        with suppress(Stuck, OutOfTime), share(2 / 3):
+            return approaching.between_envelopes(f)
+    if (lead := approaching.lead(f)) is None:
         return limit
-    near = whole.assume(*[c for c in conditions(lead) if not whole.evident(c)])
-    limit = replace(limit, leading=(lead := simplified(lead, near, [f])))
-    behind = [end for end in ends(whole, x) if end.side != side]
-    bounds = [end.value.term for end in behind]
-    reaches = [ONE / 4, *[1 / (1 + absolute(b)) if side else b - (limit.end or 0) for b in bounds]]
-    with suppress(Stuck, OutOfTime), share(1 / 3):
-        claim, reach = approach(f / lead, x, limit.end, side, ONE), node("min", *reaches, ONE)
-        return replace(limit, certificate=certified(claim, others, first(lambda g: _by_scales(g, reach), search)))
-    with suppress(OutOfTime):
-        return replace(limit, certificate=_squeezed(f / lead, limit, [*others, *[end.about(x) for end in behind]]))
-    return limit
+    with suppress(Stuck, OutOfTime):
+        return replace(limit, leading=lead, certificate=approaching.to_one(f / lead))
+    return replace(limit, leading=lead)
+
+
+@dataclass(frozen=True)
+class _Approach:
+    limit: Limit
+    others: Sequence[Term]  # the hypotheses without x
+    behind: Sequence[End]  # the bounds on x that do not keep it from its limit
+    whole: Context
+
+    @property
+    def side(self) -> int:
+        return int(self.limit.end is None)
+
+    @property
+    def region(self) -> list[Term]:
+        return [*self.others, *[end.about(self.limit.x) for end in self.behind]]
+
+    def lead(self, f: Term) -> Term | None:
+        ctx = context_of(self.others)
+        if (lead := leading_term(ctx, f, self.limit.x, self.limit.end, self.side, sampled_signs(ctx))) is None:
+            return None
+        return simplified(lead, self.whole.assume(*[c for c in conditions(lead) if not self.whole.evident(c)]), [f])
+
+    def to_one(self, ratio: Term) -> Certificate:
+        x, end, bounds = self.limit.x, self.limit.end, [end.value.term for end in self.behind]
+        reaches = [ONE / 4, *[1 / (1 + absolute(b)) if self.side else b - (end or 0) for b in bounds]]
+        with suppress(Stuck, OutOfTime), share(1 / 3):
+            claim, reach = approach(ratio, x, end, self.side, ONE), node("min", *reaches, ONE)
+            return certified(claim, self.others, first(lambda g: _by_scales(g, reach), search))
+        if squeezed := _squeezed(ratio, self.limit, self.region):
+            return squeezed
+        raise Stuck(ratio)
+
+    def between_envelopes(self, f: Term) -> Limit:
+        """Near the limit f lies between two elementary formulas, which have one leading term."""
+        x = self.limit.x
+        near = [*self.region, *[h for h in self.whole.hypotheses if h is integer(x)], *self.limit.nearness]
+        if is_empty(context_of(near)):  # anything would follow
+            raise Stuck(f)
+        opened = in_factorials(f, context_of(near))
+        parts = [part for part in parts_of(opened, [*ACCUMULATED, *SPECIAL]) if x in part.free]
+        sides = [envelope(opened, parts, near, upper) for upper in (False, True)] if parts else []
+        formulas = list(dict.fromkeys(side.formula for side in sides)) or [opened]
+        if (lead := self.lead(formulas[0])) is None:
+            raise Stuck(f)
+        proofs = [certified(eq(f, opened), near)] if opened is not f else []
+        proofs += [*[side.certificate for side in sides], *[self.to_one(formula / lead) for formula in formulas]]
+        estimates = tuple(dict.fromkeys(fact for side in sides for fact in side.facts))
+        return replace(self.limit, leading=lead, certificate=joined(proofs, self.others), estimates=estimates)
 
 
 def _squeezed(ratio: Term, limit: Limit, region: Sequence[Term]) -> Certificate | None:
@@ -59,8 +120,7 @@ def _squeezed(ratio: Term, limit: Limit, region: Sequence[Term]) -> Certificate 
 
     No hypothesis may keep x from its limit.
     """
-    large = limit.x if limit.end is None else 1 / (limit.x if limit.end is ZERO else limit.x - limit.end)
-    near = Region([*region, *([] if limit.end is None else [gt(limit.x, limit.end)]), ge(large, 16)], [ratio])
+    large, near = limit.large, Region([*region, *limit.nearness], [ratio])
     for small in (1 / large, 1 / sqrt(large), 1 / sqrt(log(large)), 1 / log(log(large))) if near.paths else ():
         if near.is_bounded(absolute(ratio - 1), small) and (found := bound(ratio - 1, small, near)):
             return found.certificate

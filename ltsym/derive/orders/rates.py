@@ -8,20 +8,24 @@ from typing import Any
 
 from ltsym.algebra.polynomials import outer_terms
 from ltsym.algebra.products import Product, Reading
-from ltsym.algebra.tidying import length, simplified
-from ltsym.derive.answer import Answer
+from ltsym.algebra.tidying import context_of, length, simplified
+from ltsym.derive.answer import Answer, flowing
 from ltsym.derive.hypotheses import refuse_empty, undefined
 from ltsym.derive.orders.big_o import Bounded, bound, size
-from ltsym.derive.orders.exposition import argument_for, order_symbol, scaled
+from ltsym.derive.orders.envelopes import ACCUMULATED, Envelope, envelope, parts_of
+from ltsym.derive.orders.exposition import argument_for, displayed, order_symbol, scaled
 from ltsym.derive.orders.leading import Limit, with_leading_term
 from ltsym.derive.orders.region import K, Region, resolved
 from ltsym.derive.orders.simplest import simplifications
 from ltsym.derive.orders.usual import is_confidence, usual_region
+from ltsym.derive.tactics import Stuck, apply, certified, quoted, search
+from ltsym.derive.verdict import judged
+from ltsym.derive.verdict_exposition import trust
 from ltsym.kernel.replay import Certificate
 from ltsym.models.floats import quietly
 from ltsym.render.exposition import Block, Chain, Paragraph, Statement, Symbols, Words, listing
-from ltsym.terms.build import INFINITY, ONE, E, conjuncts, eq, log, mul
-from ltsym.terms.clock import OutOfTime, share, time_limit
+from ltsym.terms.build import INFINITY, ONE, E, all_of, conjuncts, eq, gap, ge, le, log, mul
+from ltsym.terms.clock import OutOfTime, OutOfWork, share, time_limit
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, lift, subterms, variables
 
@@ -43,10 +47,28 @@ class Rate(Answer):
     dependence: Term = ONE  # and this is how
     bounded: Bounded | None = None
     limit: Limit | None = None
+    envelope: Envelope | None = None  # if there is one, it is what `bounded` is about
+    chained: Certificate | None = None  # the two in one
 
     @property
     def status(self) -> str:
-        return "proved" if self.bounded and (not self.limit or self.limit.certificate) else "undecided"
+        is_answer = self.simpler or not self._unresolved
+        return "proved" if self.bounded and is_answer and (not self.limit or self.limit.certificate) else "undecided"
+
+    @property
+    def simpler(self) -> bool:
+        """Whether the rate is another formula than f. To drop a constant beside a sum or an integral is not enough."""
+        if self.rate is None or self.rate is self.f:
+            return False
+        return not self._unresolved or bool(context_of(self.region).normal(self.f / self.rate).term.free)
+
+    @property
+    def _unresolved(self) -> list[Term]:
+        return [part for part in parts_of(self.rate or ONE, ACCUMULATED) if part.free]
+
+    @property
+    def cites(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*super().cites, *(self.limit.cites if self.limit else ())]))
 
     @property
     def factor(self) -> Term | None:
@@ -54,7 +76,7 @@ class Rate(Answer):
 
     @property
     def certificate(self) -> Certificate | None:
-        return self.bounded.certificate if self.bounded else None
+        return self.chained or (self.bounded.certificate if self.bounded else None)
 
     @property
     def expr(self) -> Any:
@@ -82,27 +104,45 @@ class Rate(Answer):
 
     def answers(self) -> dict[str, Any]:
         answer = {"rate": self.rate, "constant": self.factor, "hidden": self.logarithms, "fixed": self.fixed}
+        found = {"simpler": self.simpler, "leading": self.limit and self.limit.leading}
         region = {"given": self.region, "proposed": self.proposed}
-        return {"status": self.status, "f": self.f, **region, **answer, "leading": self.limit and self.limit.leading}
+        return {"status": self.status, "f": self.f, **region, **answer, **found}
 
     def blocks(self) -> Sequence[Block]:
         leading = self._in_the_limit(self.limit) if self.limit else []
         if not (self.rate and self.bounded and self.factor):
-            return [Paragraph("Undecided: no rate was found and proved in the time allowed."), *leading]
+            return [Paragraph("Undecided: no rate was found and proved."), *leading]
         symbol = order_symbol("O" if self.logarithms is None else "O_tilde", self.rate)
         held = (", with ", listing(self.fixed), " fixed") if self.fixed else ""
         usual = " (the usual region)" if self.proposed else ""
         start = ("For ", listing(self.region), usual) if self.region else "Everywhere"
+        if not self.simpler:
+            return [
+                Paragraph((start, held, ", nothing simpler of the same order was found for")),
+                Chain(self.f, end="."),
+                *leading,
+            ]
+        left = (" No simpler form was found for ", listing(self._unresolved), ".") if self._unresolved else ""
         taken = variables(self.f, *self.region, *self.compounds.meanings.values())
         hides = (" The tilde hides the factor ", self.logarithms, ".") if self.logarithms not in (None, ONE) else ""
         return [
             Paragraph((start, held, ",")),
             Chain(eq(self.f, symbol), end="."),
-            Paragraph(("The constant can be taken to be ", self.factor, ".", hides or "")),
-            Statement("proof", argument_for(self.bounded, taken, "R")),
+            Paragraph(("The constant can be taken to be ", self.factor, ".", hides or "", left)),
+            Statement("proof", self._argument(self.bounded, taken)),
             *self._credits(),
             *leading,
         ]
+
+    def _argument(self, bounded: Bounded, taken: Sequence[Term]) -> list[Block]:
+        if not self.envelope:
+            return argument_for(bounded, taken, "R")
+        integrals = any(fact.args[0].op == "integral" for fact in self.envelope.facts)
+        start = "Integrating the integrand or a bound on it," if integrals else "By comparison with a telescoping sum,"
+        is_done = context_of(self.region).evident(eq(bounded.small, bounded.factor * bounded.large))
+        return flowing(
+            [*displayed(start, self.envelope.facts), *([] if is_done else argument_for(bounded, taken, "R"))]
+        )
 
     def _in_the_limit(self, limit: Limit) -> list[Block]:
         nearing = ("As ", Symbols((limit.x, "→", limit.end or INFINITY)), " with all else fixed, ")
@@ -113,7 +153,13 @@ class Rate(Answer):
             if limit.certificate
             else "the leading term seems to be"
         )
-        return [Paragraph((nearing, verb)), Chain(limit.leading, end=".")]
+        blocks: list[Block] = [Paragraph((nearing, verb)), Chain(limit.leading, end=".")]
+        if limit.estimates:
+            blocks += displayed("Indeed, near the limit,", limit.estimates)
+            blocks.append(Paragraph("With the bounds of either side put in, the ratio tends to 1."))
+        return blocks + (
+            trust(judged(limit.certificate)) if limit.certificate and set(limit.cites) - set(super().cites) else []
+        )
 
 
 def find_rate(
@@ -137,13 +183,35 @@ def find_rate(
         if limit:
             with suppress(OutOfTime), share(1 / 2):
                 result = replace(result, limit=with_leading_term(limit, f, result.region))
-        for guess, region in _guesses(result, tilde):
-            with suppress(OutOfTime), share(1 / 2):
-                if found := bound(f, _whole(guess, region), region):
-                    return replace(guess, bounded=found)
+        if parts := parts_of(f, ACCUMULATED):
+            with suppress(Stuck, OutOfWork), share(2 / 3):
+                return _through(envelope(f, parts, result.region, upper=True), result, tilde)
+        with suppress(Stuck):
+            return _proved(result, tilde)
     if result.limit and not result.limit.certificate:  # with nothing proved, no guess is shown
         return replace(result, limit=replace(result.limit, leading=None))
     return result
+
+
+def _proved(problem: Rate, tilde: bool) -> Rate:
+    for guess, region in _guesses(problem, tilde):
+        with suppress(OutOfTime), share(1 / 2):
+            if found := bound(problem.f, _whole(guess, region), region):
+                return replace(guess, bounded=found)
+    raise Stuck(problem.f)
+
+
+def _through(above: Envelope, problem: Rate, tilde: bool) -> Rate:
+    """The rate of an elementary formula that lies above f."""
+    f, found = problem.f, _proved(replace(problem, f=above.formula), tilde)
+    if not found.bounded or found.bounded.small is not above.formula:
+        raise Stuck(f)
+    *signs, link = conjuncts(found.bounded.certificate.claim)
+    first, last = above.certificate.claim, le(f, link.args[1])
+    facts = [quoted(above.certificate), quoted(found.bounded.certificate), (ge(f, 0), search)]
+    facts.append((last, apply("arithmetic", ONE, gap(first) + gap(link), first, link)))
+    whole = certified(all_of([ge(f, 0), *signs[1:], last]), problem.region, search, facts)
+    return replace(found, f=f, envelope=above, chained=whole)
 
 
 def _guesses(problem: Rate, tilde: bool) -> Iterator[tuple[Rate, Region]]:

@@ -13,11 +13,13 @@ from ltsym.derive.orders.candidates import same_order
 from ltsym.derive.orders.region import Region
 from ltsym.kernel.context import Context
 from ltsym.models.sampling import plausible
+from ltsym.syntax.layout import factors
 from ltsym.terms.build import ONE, ZERO, E, add, all_of, log, sqrt
 from ltsym.terms.clock import tick
 from ltsym.terms.definedness import conditions, literal
 from ltsym.terms.sorts import BINDERS, NUMBER
-from ltsym.terms.tree import Term, lift
+from ltsym.terms.substitution import substitute
+from ltsym.terms.tree import Term, lift, subterms
 
 _UNWANTED = {"max": 1.5, "logb": 2, "ceiling": 2, "floor": 2}
 _UNWANTED |= dict.fromkeys(["lambertw", "lambertw_lower", "sum", "factorial", "binomial"], 25)
@@ -63,7 +65,8 @@ def _penalty(term: Term, in_logarithm: bool = False) -> float:
         return log10(2 if term is E else max(abs(term.value.numerator), 1) * term.value.denominator) / 100
     exponential = in_logarithm and term.op in ("pow", "exp") and bool(term.args[-1].free)
     inner = sum(_penalty(arg, in_logarithm or term.op == "log") for arg in term.args)
-    return _UNWANTED.get(term.op, 0) + 6 * exponential + inner
+    minima = term.op == "div" and [t for t in factors([term.args[1]]) if t.op == "min"]  # a tuned step, not yet put in
+    return _UNWANTED.get(term.op, 0) + 6 * exponential + sum(2 * length(t) for t in minima or ()) + inner
 
 
 @per_context
@@ -131,6 +134,9 @@ def _suggestions(term: Term, region: Region, reading: Reading) -> Iterator[Term]
         yield total(p**k for p in reading.terms(term.args[0]) if p.sign > 0)
     if term.op in ("mul", "div"):
         yield total(reading.multiplied_out(reading.product(term), bool))
+        yield from _opened(reading.product(term), reading)
+    if term.op in ("mul", "div") and any(t.op in ("pow", "exp") and t.args[-1].free for t in subterms(term)):
+        yield simplified(term, region.ctx)
     if term.op in ("mul", "div", "sqrt"):
         yield (product := reading.product(term)).part(lambda base: base.free).term * product.sign
     if term.op == "log":
@@ -140,6 +146,16 @@ def _suggestions(term: Term, region: Region, reading: Reading) -> Iterator[Term]
         yield simplified(term, region.ctx)
     if term.args and term.op not in ("mul", "div", "neg", "sqrt") and any(t.args and t.op != "neg" for t in term.args):
         yield from _leading_terms(term, region)
+
+
+def _opened(product: Product, reading: Reading) -> Iterator[Term]:
+    """With a minimum under the bar as a sum above it, or with Stirling's formula for its factorials."""
+    for base, e in product.powers:
+        if base.op == "min" and e < 0:
+            yield total(product / whole(base) ** e * reading.product(option) ** e for option in base.args)
+    stirling = {base: next(same_order(base, reading)) for base in product.bases if base.op == "factorial"}
+    if stirling and reading.ctx:
+        yield simplified(substitute(product.term, stirling), reading.ctx)
 
 
 def _shorter_sums(terms: list[Product]) -> Iterator[Term]:

@@ -38,10 +38,10 @@ from ltsym.terms.tree import Term, lift, node
 
 
 def integrals(view: Comparison) -> Moves:
-    return estimating(view, ["integral"], _estimates)
+    return estimating(view, ["integral"], integral_estimates)
 
 
-def _estimates(view: Comparison, integral: Term, upper: bool | None) -> Iterator[Estimate]:
+def integral_estimates(view: Comparison, integral: Term, upper: bool | None) -> Iterator[Estimate]:
     goal, ctx = view.goal, view.ctx
     if integral.args[1].op != "interval":
         return
