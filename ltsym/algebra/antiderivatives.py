@@ -24,9 +24,9 @@ def by_parts(ctx: Context, f: Term, x: Term, times: int) -> tuple[Poly, Poly]:
         terms = _in(normal.partial_fractions(rest), x)
         if not terms or is_zero(rest):
             break
-        m = max(terms, key=lambda m: sum([e for a, e in m if a.op in ("log", "opaque")]))
-        if found.terms and _lowest_logarithm(m) < min(map(_lowest_logarithm, start.terms)) - 1:
-            break  # by parts, a fractional or negative power of a logarithm only sinks further
+        m = max(terms, key=_degree)
+        if _degree(m) > max(0, *map(_degree, start.terms)) + 2:  # the logarithms only pile up
+            break
         for guess in _guesses(ctx, m, x):
             slope = ctx.normal(calculus.derivative(guess.term, x))
             share = _in(normal.partial_fractions(slope), x).get(m)
@@ -38,10 +38,8 @@ def by_parts(ctx: Context, f: Term, x: Term, times: int) -> tuple[Poly, Poly]:
     return found, rest
 
 
-def _lowest_logarithm(m: Monomial) -> Rational:
-    return min(
-        [0, *[e for a, e in m if a.op == "log" or a.op == "base" and any(b.op == "log" for b in a.parts[0].atoms)]]
-    )
+def _degree(m: Monomial) -> Rational:
+    return sum([e for a, e in m if a.op in ("log", "opaque")])
 
 
 def _in(poly: Poly, x: Term) -> dict[Monomial, Poly]:

@@ -112,7 +112,7 @@ class _Text:
                 return "√" + (self.at(args[0]) if bare else f"({self.at(args[0])})"), Level.POWER
             case "ite" if self.unicode:
                 pieces = [f"{self.at(v)} if {self.at(c)}" if c else f"{self.at(v)} otherwise" for v, c in cases(term)]
-                return f"{{{'; '.join(pieces)}}}", Level.OPERATOR
+                return f"{{{'; '.join(pieces)}}}", Level.SUM
             case "factorial":
                 return f"{self.at(args[0], Level.ATOM)}!", Level.POWER
         return self.atom(term), Level.ATOM

@@ -226,6 +226,6 @@ def _term_by_term(survey: Survey, best: Spot) -> tuple[Term, ...]:
     if survey.function.op != "add" or not best.attained or best.point is None:
         return ()
     put_in = [survey.at(term, best.point) for term in summands(survey.function.args)]
-    terms = [t if outer_terms(t, ["integral"]) else simplified(t, survey.ctx, [survey.function]) for t in put_in]
+    terms = [t if any(outer_terms(t, ["integral"])) else simplified(t, survey.ctx, [survey.function]) for t in put_in]
     whole = add([term for term in terms if term is not ZERO])
     return (whole,) if whole.op == "add" and whole is not best.value and whole.size < 30 and best.point.args else ()

@@ -30,7 +30,8 @@ from ltsym.terms.tree import Term, node, var
 ACCUMULATED = ("sum", "integral")
 SPECIAL = ("factorial", "floor", "ceiling", "lambertw", "lambertw_lower")
 _LOOSEST = 20  # times the value, at points of moderate size
-_CANDIDATES = 8
+_SEEN, _TRIED = 8, 2  # of the estimates; later ones write out ever more terms
+_FALLING = 8  # factors of a binomial coefficient that are written out
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def in_factorials(f: Term, ctx: Context) -> Term:
     """Without binomial coefficients."""
 
     def opened(n: Term, k: Term) -> Term:
-        if (size := literal(k)) is not None and size <= _CANDIDATES:
+        if (size := literal(k)) is not None and size <= _FALLING:
             return simplified(mul(n - i for i in range(int(size))) / node("factorial", k), ctx)
         top, left, right = (node("factorial", u) for u in (n, k, simplified(n - k, ctx)))
         return top / (left**2 if left is right else left * right)
@@ -110,7 +111,9 @@ def _estimated(part: Term, ctx: Context, above: bool) -> Fact:
     else:
         is_ordinary = part.args[1].op == "range" and not is_infinite(part.args[1].args[0])
         found = telescoping(view, part, above) if is_ordinary else iter(())
-    for estimate, bound in sorted(_near(part, ctx, found), key=lambda pair: pair[0].cost + length(pair[1]) / 20):
+    for estimate, bound in sorted(
+        islice(_near(part, ctx, found), _TRIED), key=lambda pair: pair[0].cost + length(pair[1]) / 20
+    ):
         with suppress(Stuck):
             inner = ctx.assume(*conditions(estimate.fact))
             if (plan := estimate.proof(Goal(inner, estimate.fact))) is None:
@@ -123,7 +126,7 @@ def _estimated(part: Term, ctx: Context, above: bool) -> Fact:
 
 def _near(part: Term, ctx: Context, estimates: Iterator[Estimate]) -> Iterator[tuple[Estimate, Term]]:
     points = sample(ctx)
-    for estimate in islice(estimates, _CANDIDATES):
+    for estimate in islice(estimates, _SEEN):
         if not height(bound := simplified(estimate.fact.args[1], ctx, [part])) and plausible(ctx, estimate.fact):
             (value, error), estimated = points.number(part), points.values(bound)
             if not np.any((abs(estimated) > _LOOSEST * abs(value)) & (error < abs(value) / 10)):
