@@ -53,7 +53,7 @@ def _claim(verdict: Verdict) -> Term:
 def _opening(verdict: Verdict) -> list[Block]:
     if (written := verdict.written) and has_operators(verdict.claim, *verdict.given):
         more = [h for h in verdict.given if h not in written.given]
-        return statements.opening(written.declared, [h.written for h in written.stated], more)
+        return statements.opening(written.declared, [h.written for h in written.stated], [*written.implied, *more])
     given = operators.spoken_hypotheses(verdict.claim, verdict.given)
     return [Paragraph(("For ", listing(given), ":"))] if given else []
 

@@ -8,6 +8,7 @@ from ltsym.syntax.text import to_text
 from ltsym.terms.build import ONE, eq, forall
 from ltsym.terms.definedness import values_of
 from ltsym.terms.errors import InputError
+from ltsym.terms.sorts import NUMBER
 from ltsym.terms.substitution import fresh, substitute
 from ltsym.terms.tree import Term, node, subterms, var
 
@@ -36,6 +37,8 @@ def average(scope: Scope, op: str, body: Term, subscripts: Sequence[Term], bound
     """`op` is "E" or "Pr". It is over what the subscripts name, or else over everything random in the body."""
     present = sources(scope, body)
     present = [x for x in present if x not in bound] or present
+    if not present and body.free and (not (scope.random or scope.laws) or any(x.sort != NUMBER for x in body.free)):
+        raise InputError(f"nothing is random in {op}[{to_text(body)}]; declare something, as in 'X random' or 'z ~ D'")
     measures = [scope.measures[s.name] for s in subscripts if s.op == "var" and s.name in scope.measures]
     if measures:
         if len(subscripts) > 1 or subscripts[0] in bound:
@@ -62,10 +65,9 @@ def _named(scope: Scope, subscript: Term) -> list[Term]:
     """What a subscript names: a random variable, an abbreviation that depends on one, or the draws from a law."""
     if scope.is_random(subscript):
         return [subscript]
-    meaning = scope.definitions.get(subscript, subscript)
-    if len(found := sources(scope, meaning)) == 1 and subscript.op == "var":
+    if len(found := sources(scope, subscript)) == 1 and subscript.op != "index":
         return found
-    if drawn := [x for x, law in scope.laws.items() if meaning in (law, *law.args[:1])]:
+    if drawn := [x for x, law in scope.laws.items() if subscript in (law, *law.args[:1])]:
         return drawn
     raise InputError(f"{to_text(subscript)} is not declared as a random variable")
 

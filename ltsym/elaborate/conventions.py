@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from ltsym.syntax.latex_in.atoms import INNER, NORM, arguments, atom, head, kind, stems
+from ltsym.syntax.names import split_name
 from ltsym.terms.build import PI, E
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.tree import Term, node, subterms, var
@@ -139,6 +140,12 @@ def is_capital(name: str) -> bool:
     """Of a symbol's name, in any font."""
     bare = name.removeprefix("bf").removeprefix("cal").removeprefix("scr").removeprefix("frak")
     return bare[:1].isascii() and bare[:1].isupper()
+
+
+def names_a_measure(name: str) -> bool:
+    """Whether it would, as the subscript of E or Pr. Any other letter there may mean conditioning."""
+    stem = split_name(name)[0].removeprefix("cal").removeprefix("bb").removeprefix("bf")
+    return stem in PARAMETER_LETTERS or stem in ("P", "Q", "D", "rho")
 
 
 def _has_capital(term: Term) -> bool:

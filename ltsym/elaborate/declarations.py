@@ -7,10 +7,11 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from ltsym.elaborate import meaning
+from ltsym.elaborate.conventions import INDEX_LETTERS
 from ltsym.elaborate.scope import MEASURE, Scope, always, as_function, at_outcome
 from ltsym.elaborate.vectors import DIMENSION
 from ltsym.syntax.layout import UNNAMED, is_unnamed
-from ltsym.syntax.names import canonical
+from ltsym.syntax.names import canonical, split_name
 from ltsym.syntax.tokens import tokens
 from ltsym.terms.build import ONE, REALS, conjuncts, eq, forall, ge, integer, member
 from ltsym.terms.definedness import is_finite_range, values_of
@@ -75,6 +76,10 @@ def declare(scope: Scope, text: str) -> Outcome:
     names = [canonical(name.replace("′", "'")) for name in re.split(r"\s*(?:,|\band\b)\s*", parts.pop("names"))]
     if len(set(names)) < len(names):
         raise InputError(f"{text!r} has one name twice")
+    indexed = [name for name in names if split_name(name)[1] in INDEX_LETTERS]
+    if indexed and recognised[1] in (_random, _independent, _iid, _signs, _sample):
+        stem = split_name(indexed[0])[0]
+        raise InputError(f"declare the whole sequence with its length, as in '{stem} iid(n)' or '{stem} signs(n)'")
     return recognised[1](scope, names, **parts)
 
 
@@ -120,7 +125,9 @@ def _be(xs: Sequence[Term], one: str, many: str, *rest: str | Term) -> Declared:
 
 def make_random(scope: Scope, xs: Sequence[Term]) -> Outcome:
     new = [x for x in xs if not scope.is_random(x)]
-    scope = replace(reduce(Scope.naming, xs, scope), random=(*scope.random, *new))
+    values = {x: at_outcome(x) for x in new}
+    facts = [h if h.free.isdisjoint(new) else always(substitute(h, values)) for h in scope.facts]
+    scope = replace(reduce(Scope.naming, xs, scope), random=(*scope.random, *new), facts=tuple(facts))
     if all(x.sort == NUMBER for x in xs):
         return scope, _be(xs, "a random variable", "random variables")
     return scope, _be(xs, "random", "random")
@@ -129,7 +136,9 @@ def make_random(scope: Scope, xs: Sequence[Term]) -> Outcome:
 @_form(rf"{_IS}random{_VARIABLES}(?:{_SIZE})?")
 def _random(scope: Scope, names: list[str], size: str | None) -> Outcome:
     if not size:
-        return make_random(*_named(scope, names, NUMBER))
+        vectors = [var(name, VECTOR) for name in names if scope.sorts.get(name) == VECTOR]
+        scope, xs = _named(scope, [name for name in names if var(name, VECTOR) not in vectors], NUMBER)
+        return make_random(scope, [*xs, *vectors])
     scope, n = _count(scope, size)
     scope, xs = _named(scope, names, VECTOR)
     scope = make_random(scope, xs)[0].assuming(always(node("length", at_outcome(x), n)) for x in xs)
@@ -238,7 +247,7 @@ def _collection(
     return scope, _be(xs, f"a {adjective}{noun}", adjective + ("classes" if noun == "class" else "sets"), *members)
 
 
-@_form(r"(?:\s*(?:\bin\b|∈)\s*(?:R|ℝ|Reals)\^(?P<size>\S+|\(.+\))|" + _IS + "vectors?)")
+@_form(r"(?:\s*(?:\bin\b|∈)\s*(?:R|ℝ|Reals)\^(?P<size>(?![+*]|\([+*])\S+|\((?![+*]).+\))|" + _IS + "vectors?)")
 def _vector(scope: Scope, names: list[str], size: str | None) -> Outcome:
     scope, n = _count(scope, size)
     scope, xs = _named(scope, names, VECTOR)
@@ -315,7 +324,8 @@ def _definition(scope: Scope, names: list[str], parameters: str | None, body: st
     scope = meaning.knowing(scope, [term, *memberships], letters)
     if len(names) > 1 or scope.in_use(names[0]):
         raise InputError(f"{', '.join(names)} must be one name that is not yet in use")
-    value = meaning.unfolded(scope, reduce(lambda inner, x: node("lambda", x, inner), xs[::-1], term))
+    value = reduce(lambda inner, x: node("lambda", x, inner), xs[::-1], term)
+    meaning.refuse_ambiguity(scope, value)
     defined = var(names[0], value.sort)
     scope = replace(scope.naming(defined), definitions={**scope.definitions, defined: value})
     return scope, Declared([eq(reduce(lambda f, x: node("apply", f, x), xs, defined), term)])

@@ -1,7 +1,8 @@
 """From a formula as it is written to the term that it means. Every way into the kernel passes through here."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 from ltsym.elaborate.averages import Bound, average, on_outcomes
@@ -12,13 +13,13 @@ from ltsym.syntax.names import split_name
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import AVERAGES, BINDERS, EVENT, NUMBER, Sort
 from ltsym.terms.substitution import body_at, fresh
-from ltsym.terms.tree import Term, subterms, variables
+from ltsym.terms.tree import Term, node, subterms, variables
 
 
 def written(scope: Scope, formulas: Sequence[Any], local: Mapping[str, Sort] | None = None) -> list[Term]:
     terms = read_together(formulas, {**scope.readable, **(local or {})})
     for term in terms:
-        _refuse_constant_entries(term)
+        refuse_ambiguity(scope, term)
     return terms
 
 
@@ -40,36 +41,48 @@ def without_subscripts(term: Term) -> Term:
 def unfolded(scope: Scope, term: Term, bound: Bound | None = None) -> Term:
     """Without abbreviations, and with binders for the averages. Draws stay free, and vectors whole."""
     bound = bound or {}
-    if term.op == "var":
-        return at_outcome(term) if term in scope.random and term not in bound else scope.definitions.get(term, term)
     if term.op in BINDERS:
         return _binder(scope, term, bound)
     if term.op in AVERAGES:
-        body, subscripts = unfolded(scope, term.args[0], bound), term.args[1:]
+        body = unfolded(scope, term.args[0], bound)
+        subscripts = [unfolded(scope, s) if s in scope.definitions else s for s in term.args[1:]]
         if term.op == "variance":
             body = (body - average(scope, "E", body, subscripts, bound)) ** 2
         return average(scope, "Pr" if term.op == "chance" else "E", body, subscripts, bound)
+    if _head(term) in scope.definitions:
+        return _abbreviation(scope, term, bound)
     if not term.args:
-        return term
-    args = tuple([unfolded(scope, arg, bound) for arg in term.args])
-    return body_at(*args) if (term.op, args[0].op) in (("apply", "lambda"), ("index", "tuple")) else Term(term.op, args)
+        return at_outcome(term) if term in scope.random else term
+    return _applied(term.op, [unfolded(scope, arg, bound) for arg in term.args])
+
+
+def _applied(op: str, args: Sequence[Term]) -> Term:
+    return body_at(*args) if (op, args[0].op) in (("apply", "lambda"), ("index", "tuple")) else node(op, *args)
+
+
+def _head(term: Term) -> Term:
+    return _head(term.args[0]) if term.op == "apply" else term
+
+
+def _abbreviation(scope: Scope, call: Term, bound: Bound) -> Term:
+    """Its arguments go in before its averages are read, so V(Y) := E[Y^2] may be given a random variable."""
+    values, head = list[Term](), call
+    while head.op == "apply":
+        values, head = [*[unfolded(scope, arg, bound) for arg in head.args[1:]], *values], head.args[0]
+    term = scope.definitions[head]
+    passed = {x: domain for x, domain in bound.items() if any(x in value.free for value in values)}
+    while values and term.op == "lambda":
+        term = body_at(term, values.pop(0))
+    return reduce(lambda f, value: _applied("apply", [f, value]), values, unfolded(scope, term, passed))
 
 
 def _binder(scope: Scope, term: Term, bound: Bound) -> Term:
     """A binder of a draw gives it its value in the abbreviations too. Any other variable is the binder's own."""
     x, *domain = (term.args[0], *[unfolded(scope, d, bound) for d in term.args[1:-1]])
-    if x not in scope.laws and x is not OMEGA and any(x in t.free for t in _implied(scope, term)):
-        x = fresh(x, [term.args[-1], *_implied(scope, term), *bound])
-    body = body_at(term, x)
-    if x in scope.definitions:
-        scope = replace(scope, definitions={name: value for name, value in scope.definitions.items() if name is not x})
-    return Term(term.op, (x, *domain, unfolded(scope, body, {**bound, x: domain[0] if domain else None})))
-
-
-def _implied(scope: Scope, binder: Term) -> Iterator[Term]:
-    """What may come to stand under the binder without being written there."""
-    yield from (meaning for name, meaning in scope.definitions.items() if name in binder.free)
-    yield from [*scope.laws.values(), *scope.lengths.values()]
+    taken = [*scope.definitions, *scope.random, *scope.laws.values(), *scope.lengths.values(), scope.spelt_out(term)]
+    if x not in scope.laws and x is not OMEGA and any(x in t.free for t in taken):
+        x = fresh(x, [term.args[-1], *taken, *bound])
+    return node(term.op, x, *domain, unfolded(scope, body_at(term, x), {**bound, x: domain[0] if domain else None}))
 
 
 def formula(scope: Scope, term: Term) -> Formula:
@@ -85,12 +98,21 @@ def read(scope: Scope, text: Any, local: Mapping[str, Sort] | None = None) -> tu
     return scope, formula(scope, term)
 
 
-def _refuse_constant_entries(term: Term) -> None:
-    """Under a sum over i, a number called a_i is surely meant to vary with i."""
+def refuse_ambiguity(scope: Scope, term: Term) -> None:
+    """What a reader would take in another way than its letter says."""
+    for x in variables(term):
+        if x.name in ("E", "Pr", "Var") and x.sort[0] == "tuple":
+            raise InputError(f"the subscript of {x.name}[...] must be a name, as in {x.name}_X[...]")
     for binder in [t for t in subterms(term) if t.op in BINDERS]:
-        for x in variables(binder):
-            stem, subscript, _ = split_name(x.name)
-            if subscript == binder.args[0].name and x.sort == NUMBER:
-                raise InputError(
-                    f"{x.name} would be one number for every {subscript}, as {stem} is not a sequence here"
-                )
+        x = binder.args[0]
+        for y in variables(binder):
+            if y.sort == NUMBER and (stem := entry_stem(y, x)):
+                raise InputError(f"{y.name} would be one number for every {x.name}, as {stem} is not a sequence here")
+            if y in scope.definitions and y in binder.args[-1].free and x in scope.spelt_out(y).free - {*scope.laws}:
+                raise InputError(f"{y.name} depends on {x.name}, which is bound here; use another letter")
+
+
+def entry_stem(x: Term, index: Term) -> str:
+    """The a of a variable called a_i, if i is this index."""
+    stem, subscript, primes = split_name(x.name)
+    return stem + primes if subscript == index.name else ""

@@ -13,6 +13,7 @@ from ltsym.terms.definedness import values_of
 from ltsym.terms.errors import InputError
 from ltsym.terms.lengths import Lengths, declared_lengths, inside
 from ltsym.terms.sorts import POINT, Sort, function, law_of
+from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node, var
 
 # A random variable is a function of an outcome, which is drawn from this measure unless a subscript names another.
@@ -43,7 +44,7 @@ def always(claim: Term, measure: Term = MEASURE) -> Term:
 class Scope:
     sorts: Mapping[str, Sort] = field(default_factory=dict)
     numbers: frozenset[str] = frozenset()  # names that are in use as plain numbers
-    definitions: Mapping[Term, Term] = field(default_factory=dict)
+    definitions: Mapping[Term, Term] = field(default_factory=dict)  # as written
     random: tuple[Term, ...] = ()  # of which no law is known
     laws: Mapping[Term, Term] = field(default_factory=dict)  # of the draws
     together: tuple[tuple[Term, ...], ...] = ()  # draws that one convention or declaration makes independent
@@ -68,6 +69,12 @@ class Scope:
 
     def in_use(self, name: str) -> bool:
         return name in self.sorts or name in self.numbers or any(x.name == name for x, _ in self.members)
+
+    def spelt_out(self, term: Term) -> Term:
+        """The written term without abbreviations. It is for looking at: `meaning.unfolded` says what is meant."""
+        while used := {x: value for x, value in self.definitions.items() if x in term.free}:
+            term = substitute(term, used)
+        return term
 
     @property
     def readable(self) -> dict[str, Sort]:

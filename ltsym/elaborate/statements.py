@@ -9,12 +9,13 @@ from ltsym.elaborate.averages import hypothesised, on_outcomes, surely
 from ltsym.elaborate.declarations import Declared, declare_all, is_declaration, make_random
 from ltsym.elaborate.reading import listed, read_claim
 from ltsym.elaborate.scope import MEASURE, OMEGA, Formula, Scope, always
-from ltsym.elaborate.vectors import in_coordinates, with_lengths
+from ltsym.elaborate.vectors import in_coordinates, with_lengths, worth_saying
 from ltsym.terms.build import INTEGERS, REALS, TRUE, all_of, conjuncts, member
+from ltsym.terms.errors import InputError
 from ltsym.terms.scalars import has_operators
-from ltsym.terms.sorts import VECTOR
+from ltsym.terms.sorts import NUMBER, VECTOR, Sort
 from ltsym.terms.substitution import body_at
-from ltsym.terms.tree import Term
+from ltsym.terms.tree import Term, var, variables
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Statement:
     declared: tuple[Declared, ...]
     stated: tuple[Formula, ...]
     claim: Formula
+    implied: tuple[Term, ...]  # the lengths of vectors that were not declared
 
     @property
     def given(self) -> tuple[Term, ...]:
@@ -32,10 +34,7 @@ class Statement:
 def read_statement(claim: Any, given: Any = (), scope: Scope | None = None) -> Statement:
     """Declarations may stand among the givens. With None for the claim, it is the setting of a proof."""
     scope, declared = declare_all(scope or Scope(), [item for item in listed(given) if is_declaration(item)])
-    texts = [] if claim is None else [claim]
-    terms = meaning.written(scope, [*texts, *[item for item in listed(given) if not is_declaration(item)]])
-    claims = [read_claim(term) for term in terms[: len(texts)]]
-    stated = [read_claim(term, "a hypothesis") for term in terms[len(texts) :]]
+    claims, stated = _written(scope, claim, [item for item in listed(given) if not is_declaration(item)])
     while claims and (opened := _opened(scope, claims[0], stated)):
         claims, stated = opened[:1], [*stated, *opened[1:]]
     if random := unsaid.seem_random(scope, claims, stated):
@@ -45,10 +44,27 @@ def read_statement(claim: Any, given: Any = (), scope: Scope | None = None) -> S
     scope = unsaid.with_measures(meaning.knowing(scope, [*claims, *stated]), [*claims, *stated])
     meanings = [all_of(hypothesised(scope, meaning.unfolded(scope, h))) for h in stated]
     goal = _claimed(scope, meaning.unfolded(scope, claims[0])) if claims else TRUE
-    scope = with_lengths(scope, [*meanings, goal])
+    before, scope = scope, with_lengths(scope, [*meanings, goal])
     hypotheses = [Formula(h, _assumed(scope, whole)) for h, whole in zip(stated, meanings, strict=True)]
     conclusion = Formula(claims[0] if claims else TRUE, in_coordinates(goal, scope.lengths))
-    return Statement(scope, tuple(declared), tuple(hypotheses), conclusion)
+    return Statement(scope, tuple(declared), tuple(hypotheses), conclusion, worth_saying(before, scope))
+
+
+def _written(scope: Scope, claim: Any, given: Sequence[Any]) -> tuple[list[Term], list[Term]]:
+    """Beside a_t with a running t, b_t is an entry too."""
+    texts, sequences = [] if claim is None else [claim], dict[str, Sort]()
+    while True:
+        terms = meaning.written(scope, [*texts, *given], sequences)
+        claims = [read_claim(term) for term in terms[: len(texts)]]
+        stated = [read_claim(term, "a hypothesis") for term in terms[len(texts) :]]
+        letters, numbers = unsaid.running_indices(scope, claims, stated), variables(*stated)
+        stems = {meaning.entry_stem(x, t): x for t in letters for x in numbers if x.sort == NUMBER}
+        if not (stems := {stem: x for stem, x in stems.items() if stem}):
+            return claims, stated
+        for stem, x in stems.items():
+            if stem in sequences or scope.in_use(stem) or var(stem) in all_of(terms).free:
+                raise InputError(f"{x.name} would be one number for every entry, as {stem} is not a sequence here")
+        sequences |= dict.fromkeys(stems, VECTOR)
 
 
 def _opened(scope: Scope, claim: Term, stated: Sequence[Term]) -> list[Term]:
@@ -59,7 +75,8 @@ def _opened(scope: Scope, claim: Term, stated: Sequence[Term]) -> list[Term]:
     source = domain.args[1] if domain.op == "filter" else domain
     if source not in (REALS, INTEGERS) or scope.in_use(x.name) or x in all_of([claim, *stated]).free:
         return []
-    return [body, *conjuncts(member(x, source)), *([body_at(domain, x)] if domain.op == "filter" else [])]
+    *premises, body = body.args if body.op == "implies" else [body]
+    return [body, *conjuncts(member(x, source)), *premises, *([body_at(domain, x)] if domain.op == "filter" else [])]
 
 
 def _claimed(scope: Scope, claim: Term) -> Term:

@@ -67,6 +67,12 @@ def with_lengths(scope: Scope, terms: Sequence[Term]) -> Scope:
     return scope
 
 
+def worth_saying(before: Scope, after: Scope) -> tuple[Term, ...]:
+    """The lengths that were inferred. That vectors have some common length goes without saying."""
+    new = [h for h in after.facts if h not in before.facts]
+    return tuple([h for h in new if DIMENSION not in h.free or DIMENSION.name in after.numbers])
+
+
 def _has_length(vector: Term, n: Term, binders: Sequence[Term]) -> Term | None:
     claim = node("length", vector, n)
     for binder in binders[::-1]:

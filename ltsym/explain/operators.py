@@ -80,6 +80,10 @@ def describe(certificate: Certificate) -> Words:
             clauses.append(eq(x, node("listed", *members)) if members[1:] else (x, " holds only ", members[0]))
         elif x not in joint and value not in names and value.op in ("lambda", "tuple"):
             clauses += [listing(rows) for rows in [list(_rows(x, value, names))] if rows]
+        elif x is OMEGA and joint:
+            values = {f: Model().value(node("apply", witness[f], value), {}) for f in joint}
+            here = [(var(f.name), " is ", _value(f.sort[-1], y)) for f, y in values.items()]
+            clauses += [("at one outcome, ", listing(here))]
         elif x not in joint and x is not DIMENSION:
             clauses.append(eq(x, _shown(value, names)))
     clauses += [listing(rows) for value, x in names.items() if (rows := list(_rows(x, value, names)))]

@@ -74,8 +74,12 @@ def _searched(goal: Goal, shown: Term, assumed: Sequence[Term], hints: Sequence[
             step = (search := Search(hints)).solve(goal, timeout)
         with share(_GLANCE):
             refutation = not step and _counterexample(goal.claim, assumed, timeout)
-        if not refutation and (step := step or (search := Search(hints)).solve(goal, timeout)):
-            return step
+        if not step and not refutation:
+            glance, search = search, Search(hints)
+            search.unmet, search.tried, search.undefined = glance.unmet, glance.tried, glance.undefined
+            step = search.solve(goal, timeout)
+    if step:
+        return step
     if refutation:
         raise StepError(f"this does not follow: {to_text(shown)}\n{refutation}", _open(goal, search), refuted=True)
     lines = [f"this could not be shown: {to_text(shown)}"]

@@ -10,18 +10,20 @@ from typing import Any
 
 from ltsym.elaborate import meaning
 from ltsym.elaborate.averages import surely, unfixed
-from ltsym.elaborate.declarations import declare, is_declaration
+from ltsym.elaborate.conventions import is_capital
+from ltsym.elaborate.declarations import Declared, declare, is_declaration
 from ltsym.elaborate.grants import grants
 from ltsym.elaborate.reading import listed, read_claim, read_number
 from ltsym.elaborate.scope import Formula, Scope
 from ltsym.elaborate.statements import read_statement
 from ltsym.elaborate.unsaid import seem_random
+from ltsym.elaborate.vectors import worth_saying
 from ltsym.explain.statements import capitalised, likely, setting_of
 from ltsym.kernel.goals import Goal, Step
 from ltsym.kernel.replay import Certificate, defined, obligation
 from ltsym.proof import hints, sentences, tuning
 from ltsym.proof.chains import Chain, Fact, Piece
-from ltsym.proof.checking import completed, established
+from ltsym.proof.checking import StepError, completed, established
 from ltsym.proof.frames import Frame, Opening
 from ltsym.proof.hints import Use
 from ltsym.proof.theorem import Theorem
@@ -34,7 +36,11 @@ from ltsym.search.operators.lemmas import Lemma
 from ltsym.search.operators.steps import EVIDENT, Known
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import ONE, REALS, TRUE, add, all_of, conjuncts, ge, member, negation
+from ltsym.terms.definedness import values_of
 from ltsym.terms.errors import InputError
+from ltsym.terms.lengths import place
+from ltsym.terms.scalars import has_operators
+from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node
 
 
@@ -55,6 +61,7 @@ class Proof(Result):
             declare(Scope(), str(strange[0]))  # which says what is wrong
         setting = read_statement(None, [*listed(let), *listed(given)])
         self._scope, self._declared, self._stated = setting.scope, setting.declared, list(setting.stated)
+        self._implied, self._abbreviations, self._is_hidden = setting.implied, tuple[Declared, ...](), False
         self._granted = self._computed(lambda: grants(TRUE, setting.given))
         self._stated += [Formula(h, h) for h in self._granted]
         self._parts: list[Block | Piece] = []  # what has been said
@@ -139,9 +146,12 @@ class Proof(Result):
     @contextmanager
     def routine(self) -> Iterator[None]:
         """Lines that are checked like any other, and printed only when detail is asked for."""
-        gaps = self._gaps
-        with self._unspoken() as parts:
-            yield
+        gaps, was_hidden, self._is_hidden = self._gaps, self._is_hidden, True
+        try:
+            with self._unspoken() as parts:
+                yield
+        finally:
+            self._is_hidden = was_hidden
         self._parts.append(Nested("In detail:", self._blocks(parts), folded=self._gaps == gaps))
 
     @undone_on_failure
@@ -163,16 +173,39 @@ class Proof(Result):
         granted = self._computed(lambda: grants(core.claim, self._given()))
         given = (*self._given(), *granted)
         everything = all_of([*defined(core.claim, given), core.claim])
-        is_defined = self._step(lambda: obligation(core.claim, given).to(everything, core.claim), last.written)
+        try:
+            is_defined = self._step(lambda: obligation(core.claim, given).to(everything, core.claim), last.written)
+        except StepError as error:
+            ctx = obligation(TRUE, given).context
+            lacking = [c for c in everything.args[:-1] if not ctx.evident(c)]
+            needs = ", ".join(map(to_text, lacking))
+            raise StepError(f"{to_text(last.written)} is defined only if {needs}", lacking, error.refuted) from None
         step = self._completed(core.step, lambda: obligation(TRUE, given).to(core.claim))
         is_defined = self._completed(is_defined, lambda: obligation(TRUE, given).to(everything, core.claim))
         certificate = Certificate(core.claim, given, Step("have", (core.claim,), (step, is_defined)))
         lemma = Lemma(self._name(), all_of(obligation(TRUE, given).context.hypotheses), core.claim, step)
-        conclusion, argument = Formula(last.written, core.claim), self._blocks(self._parts)
-        random = frozenset([*self._scope.random, *self._scope.laws])
+        used = self._abbreviations_in(last.written)
+        names = [x for said in used for x in said.subjects[0].args[:1] if not has_operators(self._scope.spelt_out(x))]
+        plain = substitute(last.written, {x: self._scope.spelt_out(x) for x in names})
         return Theorem(
-            self.title, lemma, certificate, conclusion, self._hypotheses(), self._preamble(granted), argument, random
+            self.title,
+            lemma,
+            certificate,
+            Formula(last.written, core.claim),
+            plain,
+            self._hypotheses(),
+            self._preamble(granted, used),
+            self._blocks(self._parts),
+            frozenset([*self._scope.random, *self._scope.laws]),
         )
+
+    def _abbreviations_in(self, statement: Term) -> list[Declared]:
+        """Those of the proof that the statement uses, and so must define."""
+        used, free = list[Declared](), statement.free
+        for said in self._abbreviations[::-1]:
+            if place(said.subjects[0].args[0])[0] in free:
+                used, free = [said, *used], free | said.subjects[0].free
+        return used
 
     def exposition(self) -> list[Block]:
         return [*self._preamble(), *self._blocks(self._parts)]
@@ -216,22 +249,29 @@ class Proof(Result):
         self._frame = Frame(lambda: obligation(TRUE, self._given()).context)
 
     def _read(self, formula: Any, of_sort: Callable[[Term], Term] = lambda term: term) -> Formula:
-        scope, found = meaning.read(self._scope, formula)
-        of_sort(found.written)
-        if strays := [x for x in seem_random(scope, [found.written], ()) if x not in self._frame.fixed()]:
-            raise InputError(f"{strays[0].name} is averaged, but is not random here; declare '{strays[0].name} random'")
+        [written] = meaning.written(self._scope, [formula])
+        self._refuse_strays(of_sort(written))
+        scope, found = meaning.read(self._scope, written)
         if scope.facts != self._scope.facts:  # the lengths of vectors that were not declared
-            lasting = [h for h in scope.facts if h.free.isdisjoint(self._frame.fixed())]
-            scope = replace(scope, facts=tuple(lasting))
+            scope = replace(scope, facts=tuple([h for h in scope.facts if h.free.isdisjoint(self._frame.fixed())]))
+            if (new := worth_saying(self._scope, scope)) and self._is_hidden:
+                raise InputError(f"this line needs {to_text(new[0])}; declare the vector, as in 'y in R^d'")
+            self._implied += new
             self._frame.forget()
         self._scope = scope
         return found
+
+    def _refuse_strays(self, written: Term) -> None:
+        strays = [x for x in seem_random(self._scope, [written], ()) if x not in self._frame.fixed()]
+        if strays := [x for x in strays if is_capital(x.name) or not self._scope.in_use(x.name)]:
+            raise InputError(f"{strays[0].name} is averaged, but is not random here; declare '{strays[0].name} random'")
 
     def _formula(self, written: Term) -> Formula:
         return meaning.formula(self._scope, written)
 
     def _defined(self, text: str) -> Term:
         self._scope, said = declare(self._scope, text)
+        self._abbreviations = (*self._abbreviations, said)
         return said.subjects[0]
 
     def _surely(self, claim: Term) -> Term:
@@ -337,13 +377,15 @@ class Proof(Result):
         x, domain = meant.args[:2]
         known = [*self._given(), *self._frame.assumed(), *[f.claim for at in self._frame.lineage() for f in at.facts]]
         taken = {y.name for y in [*self._scope.definitions, *self._scope.random, *self._frame.fixed()]}
+        if x in self._scope.laws and (self._scope.is_mixed or domain is not values_of(self._scope.laws[x])):
+            taken.add(x.name)
         if x is not written.args[0] or x.name in taken or any(x in term.free for term in known):
             raise InputError(f"{written.args[0].name} already has a meaning here; fix a new variable")
         self._scope = self._scope.fixing(x, domain)
-        if domain.op != "filter" or domain.args[:2] != (x, REALS):
+        if meant.args[2] is TRUE:
             words = x if domain is REALS else member(x, written.args[1])
             return [Opening(x, domain)], [Opening(x, written.args[1])], ("fix ", words, ".")
-        meant_openings, shown = ([Opening(x, REALS), Opening(f.args[1].args[2])] for f in (meant, written))
+        meant_openings, shown = ([Opening(x, f.args[1]), Opening(f.args[2].args[0])] for f in (meant, written))
         return meant_openings, shown, ("fix ", shown[1].term, ".")
 
     def _event(self, fact: Fact) -> tuple[Term, Term]:
@@ -371,10 +413,10 @@ class Proof(Result):
 
     # What is printed
 
-    def _preamble(self, granted: Sequence[Term] = ()) -> list[Block]:
+    def _preamble(self, granted: Sequence[Term] = (), defined: Sequence[Declared] = ()) -> list[Block]:
         earlier = [f.written for f in self._stated if f.written in self._granted]
         stated = [f.written for f in self._stated if f.written not in earlier]
-        return sentences.flowing(setting_of(self._declared, stated, [*earlier, *granted]))
+        return sentences.flowing(setting_of([*self._declared, *defined], stated, [*self._implied, *earlier, *granted]))
 
     def _tell(self, *parts: Block | Piece) -> None:
         self._parts += parts

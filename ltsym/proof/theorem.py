@@ -37,6 +37,7 @@ class Theorem(Result):
     lemma: Lemma
     certificate: Certificate
     conclusion: Formula
+    spelt_out: Term  # the conclusion as written, without the proof's abbreviations for numbers
     hypotheses: Sequence[Term]  # as written
     setting: Sequence[Block]
     argument: Sequence[Block]
@@ -84,9 +85,9 @@ class Theorem(Result):
     @cached_property
     def bound(self) -> Bound:
         """The terms of the larger side that speak of no particular hypothesis or sample. |H| in them is H."""
-        heart = oriented(opened(self.conclusion.written)[1])
+        heart = oriented(opened(self.spelt_out)[1])
         terms = summands([heart.args[1]]) if is_comparison(heart) else []
-        terms = [t for t in terms if t.free <= self.conclusion.written.free]
+        terms = [t for t in terms if t.free <= self.spelt_out.free]
         terms = [t for t in terms if outside_averages(t).free.isdisjoint(self.random)]
         terms = [t for t in terms if len(terms) == 1 or is_elementary(t) or t.op == "card"]
         if not terms:

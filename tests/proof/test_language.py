@@ -186,3 +186,52 @@ def test_words_stay_text():
 def test_bad_input(act, message):
     with pytest.raises(ltsym.InputError, match=message):
         act(Proof(let="X random", given="a > 1"))
+
+
+def test_a_fixed_variable_keeps_its_condition():
+    proof = Proof()
+    with proof.fix("t > 0"):
+        proof.have("2*t > 0")
+    assert "for every t > 0" in proof.conclude().render().lower()
+
+
+def test_a_statement_defines_the_abbreviations_that_it_uses():
+    proof = Proof(given="n >= 1")
+    proof.define("c := 2/n")
+    theorem = proof.conclude("1/n <= c")
+    assert "Let c = 2/n." in theorem.render() and str(theorem.expr) == "2/n"
+
+
+def test_a_hypothesis_on_an_entry_is_about_all():
+    proof = Proof(let="X independent(n)", given="E[X_i] = 0", timeout=60)
+    assert proof.conclude("E[sum(i = 1..n) X_i] = 0").status == "proved"
+
+
+def test_a_hidden_line_gives_no_vector_a_length():
+    proof = Proof(let="x in R^2")
+    with pytest.raises(ltsym.InputError, match="declare the vector"), proof.routine():
+        proof.have("dot(x, y) = dot(y, x)")
+
+
+def test_a_draw_is_not_fixed_in_another_set():
+    proof = Proof(let=["z ~ D on R", "X random"], given="0 <= z <= 1")
+    with pytest.raises(ltsym.InputError, match="already has a meaning"), proof.fix("z in {5, 6}"):
+        proof.have("z <= 1")
+
+
+def test_a_hidden_line_cannot_make_a_mean_exist():
+    proof = Proof(let="X random", given="forall t >= 1: Pr[X >= t] >= 1/t", timeout=3)
+    with pytest.raises(ltsym.InputError, match="exists, which could not be shown"):
+        with proof.routine():
+            proof.define("m := E[X^2]")
+            proof.have("m >= 0")
+            proof.start("1/(m + 1)").le("Pr[X >= m + 1]").le("m/(m + 1)^2").lt("1/(m + 1)")
+        proof.conclude("Pr[X >= 1] < 0")
+
+
+def test_a_refused_call_leaves_the_proof_as_it_was():
+    proof = Proof(given=["eta > 0", "B > 0", "Reg <= B^2/eta + eta"], timeout=2)
+    chain = proof.start("Reg").le("B^2/eta + eta")
+    with pytest.raises(ltsym.InputError):
+        chain.minimize("eta")
+    assert proof.conclude().status == "proved"
