@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ltsym.files import read_text
+from ltsym.spellings import SPELLINGS
 from ltsym.terms.errors import InputError
 
 FILE_NAME = "ltsym.toml"
@@ -32,11 +33,10 @@ _SCHEMA: dict[str, Any] = {
 _KINDS = {str: "a string", list: "a list of strings"}
 # Each function with its other spellings.
 _FUNCTIONS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(["exp", "cosh", "sinh", "tanh", "min", "max", "sup", "inf", "sum", "prod"], ()),
+    **dict.fromkeys(["exp", "min", "max", "sup", "inf", "sum", "prod"], ()),
     "log": ("ln", "log_e"),
     "ln": ("log", "log_e"),
-    "lambertw": ("W", "W_0"),
-    "lambertw_lower": ("W_-1",),
+    **{op: spelling.aliases for op, spelling in SPELLINGS.items() if not spelling.is_letter},
 }
 _KNOWN = (*_FUNCTIONS, "lg", "lb", "ld", "sin", "cos", "tan", "sqrt", "e")
 _SIGNS = ("indicator", "signs", "integers", "reals")

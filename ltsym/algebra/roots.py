@@ -14,8 +14,10 @@ from ltsym.terms.build import ZERO, add, exp, gt, log, mul, ne, negation, sqrt
 from ltsym.terms.clock import tick
 from ltsym.terms.definedness import conditions
 from ltsym.terms.errors import TooLarge
+from ltsym.terms.operators import OPERATORS
 from ltsym.terms.substitution import fresh, substitute
 from ltsym.terms.tree import Term, node, var
+from ltsym.theories.functions.signature import LAMBERT
 
 _DEPTH = 6  # moves on one equation
 Groups = dict[Monomial, Poly]  # the coefficient of each product of atoms that hold the unknown
@@ -124,10 +126,11 @@ def _product_equals(m: Monomial, value: Term, x: Term, ctx: Context, depth: int)
 def _atom_equals(a: Atom, value: Term, x: Term, ctx: Context, depth: int) -> Iterator[Term]:
     if a.term is x:
         yield value
-    elif a.op in ("base", "log", "abs", "min", "max", "lambertw", "lambertw_lower"):
-        inverse = {"log": [exp(value)], "abs": [value, -value]}.get(a.op, [value])
+    elif a.op in OPERATORS and (inverse := OPERATORS[a.op].inverse):
+        yield from _zeros(a.parts[0].term - inverse(value), x, ctx, depth)
+    elif a.op in ("base", "log", "abs", "min", "max"):
         for part in a.parts:
-            for inner in [value * exp(value)] if a.op.startswith("lambert") else inverse:
+            for inner in {"log": [exp(value)], "abs": [value, -value]}.get(a.op, [value]):
                 yield from _zeros(part.term - inner, x, ctx, depth)
 
 
@@ -165,7 +168,7 @@ def _lambert(poly: Poly, groups: Groups, x: Term, ctx: Context, depth: int) -> I
         groups = grouped(ctx.normal(substitute(poly.term, {logs[0].term: y, x: back})), lambda a: y in a.term.free)
     if form := _linear_times_exponential(groups, y, ctx):
         a, b, k, c = form
-        for branch in ("lambertw", "lambertw_lower"):
+        for branch in LAMBERT:
             w = node(branch, c * k / b * exp(k * a / b))
             yield substitute(back, {exp(y): (c * k / (b * w)) ** (1 / k), y: w / k - a / b})
 

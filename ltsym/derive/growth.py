@@ -18,8 +18,10 @@ from ltsym.models.sampling import direction
 from ltsym.terms.build import INFINITY, PI, ZERO, E, exp, gt, log, sqrt
 from ltsym.terms.clock import tick
 from ltsym.terms.errors import TooLarge
+from ltsym.terms.operators import OPERATORS
 from ltsym.terms.substitution import fresh, substitute
 from ltsym.terms.tree import Term, node, var
+from ltsym.theories.functions.signature import LAMBERT, W_LOWER, W
 
 SignOf = Callable[[Term], int]  # of a term in the parameters: NEGATIVE, NIL or POSITIVE
 
@@ -137,7 +139,7 @@ class _Scales:
                 return self.expand(reduce(lambda a, b: a if self.sign(a - b) == wanted else b, f.args))
             case "floor" | "ceiling":
                 return self.series(_poly(inner := self.expand(u)), inner.error, ())
-            case "factorial" | "lambertw" | "lambertw_lower":
+            case op if op in ("factorial", *LAMBERT):
                 return self.special(f.op, u)
         return self.expand(_elementary(f))
 
@@ -195,9 +197,9 @@ class _Scales:
         growth = self.growth(_lead(self.expand(u))[0])
         forms = {
             ("factorial", 1): (sqrt(2 * PI * u) * (u / E) ** u, 1 / u),
-            ("lambertw", 1): (log(u), log(log(u)) / log(u)),
-            ("lambertw", -1): (u, u),
-            ("lambertw_lower", -1): (log(-u), log(-log(-u)) / log(-u)),
+            (W.name, 1): (log(u), log(log(u)) / log(u)),
+            (W.name, -1): (u, u),
+            (W_LOWER.name, -1): (log(-u), log(-log(-u)) / log(-u)),
         }
         if (op, growth) not in forms:
             raise _Unknown
@@ -227,10 +229,8 @@ def _elementary(f: Term) -> Term:
             return exp(v * log(u))
         case "logb", (u, base):
             return log(u) / log(base)
-        case "cosh" | "sinh", (u,):
-            return (exp(u) + (1 if f.op == "cosh" else -1) * exp(-u)) / 2
-        case "tanh", (u,):
-            return 1 - 2 / (exp(2 * u) + 1)
+        case op, (u,) if op in OPERATORS and (definition := OPERATORS[op].definition):
+            return definition(u)
         case "binomial", (n, k):
             return node("factorial", n) / (node("factorial", k) * node("factorial", n - k))
     raise _Unknown

@@ -24,7 +24,7 @@ from ltsym.terms.build import (
     lt,
     sqrt,
 )
-from ltsym.terms.definedness import is_finite_range, is_infinite, own_conditions
+from ltsym.terms.definedness import is_finite_range, is_infinite
 from ltsym.terms.substitution import alike, body_at, fresh
 from ltsym.terms.tree import Operand, Term, node, var
 
@@ -84,13 +84,6 @@ def exponentials_compare(claim: Term) -> Theorem:
 @axiom
 def floor_bounds(x: Term) -> Theorem:
     return [], all_of([le(node("floor", x), x), lt(x, node("floor", x) + 1)])
-
-
-@axiom
-def lambert(w: Term) -> Theorem:
-    """The definition of the two real branches of W."""
-    require(w.op in ("lambertw", "lambertw_lower"), "Lambert's W is needed")
-    return own_conditions(w), all_of([eq(w * exp(w), w.args[0]), (ge if w.op == "lambertw" else le)(w, -1)])
 
 
 @axiom

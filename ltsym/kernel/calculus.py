@@ -3,20 +3,28 @@
 from fractions import Fraction
 
 from ltsym.kernel.goals import Rejected, require
-from ltsym.terms.build import ONE, ZERO, E, add, all_of, any_of, ge, gt, log, lt, mul, ne
+from ltsym.terms.build import ONE, ZERO, add, all_of, any_of, ge, gt, log, lt, mul, ne
 from ltsym.terms.clock import remembered
 from ltsym.terms.definedness import literal, own_conditions
-from ltsym.terms.tree import Term, lift, node, subterms
+from ltsym.terms.operators import OPERATORS
+from ltsym.terms.tree import Term, lift, subterms
 
-_SMOOTH = {"var", "add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "logb", "cosh", "sinh", "tanh"}
-_SMOOTH |= {"lambertw", "lambertw_lower"}
+_SMOOTH = {"var", "add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "logb"}
 _KINKED = {"abs", "min", "max"}
 _FAST = Fraction(1_000)  # an order that exp(-1/z) has, as it has every order
 
 
+def _is_differentiable(op: str) -> bool:
+    return op in _SMOOTH or op in OPERATORS and OPERATORS[op].derivative is not None
+
+
+def _is_continuous(op: str) -> bool:
+    return op in _SMOOTH or op in _KINKED or op in OPERATORS and OPERATORS[op].continuous
+
+
 def is_smooth(f: Term, x: Term) -> bool:
     """Whether x occurs only under functions that `derivative` knows."""
-    return all(t.op in _SMOOTH for t in subterms(f) if x in t.free)
+    return all(_is_differentiable(t.op) for t in subterms(f) if x in t.free)
 
 
 def _times(*factors: Term) -> Term:
@@ -28,7 +36,7 @@ def derivative(f: Term, x: Term) -> Term:
     """Valid where `smoothness(f, x)` holds."""
     if x not in f.free or f is x:
         return ONE if f is x else ZERO
-    require(f.op in _SMOOTH, f"cannot differentiate {f.op}")
+    require(_is_differentiable(f.op), f"cannot differentiate {f.op}")
     (u, *rest), slopes = f.args, [derivative(arg, x) for arg in f.args]
     match f.op:
         case "add":
@@ -49,24 +57,23 @@ def derivative(f: Term, x: Term) -> Term:
 
 
 def _outer_derivative(f: Term, u: Term) -> Term:
-    if f.op in ("lambertw", "lambertw_lower"):
-        return node("exp", -f) / (1 + f)
-    if f.op in ("cosh", "sinh"):
-        return node("sinh" if f.op == "cosh" else "cosh", u)
-    return {"neg": -ONE, "exp": f, "log": 1 / u, "sqrt": 1 / (2 * f), "tanh": 1 - f**2}[f.op]
+    if f.op in OPERATORS and (slope := OPERATORS[f.op].derivative):
+        return slope(u)
+    return {"neg": -ONE, "exp": f, "log": 1 / u, "sqrt": 1 / (2 * f)}[f.op]
 
 
 def _local(t: Term, moving: tuple[bool, ...], smooth: bool) -> list[Term]:
     """Where the outermost function is smooth, or continuous on its domain, in the arguments that move."""
-    require(t.op in _SMOOTH or t.op in _KINKED and not smooth, f"{t.op} is not {'smooth' if smooth else 'continuous'}")
+    is_regular = _is_differentiable(t.op) if smooth else _is_continuous(t.op)
+    require(is_regular, f"{t.op} is not {'smooth' if smooth else 'continuous'}")
     if t.op == "pow" and (q := literal(t.args[1])) is None:
         base, power = t.args
         at_zero = [] if smooth or not moving[0] else [all_of([ge(base, 0), gt(power, 0)])]
         return [any_of([gt(base, 0), *at_zero])]
     if smooth and (t.op == "sqrt" or t.op == "pow" and q is not None and q.denominator != 1):
         return [gt(t.args[0], 0)]
-    if smooth and t.op in ("lambertw", "lambertw_lower"):
-        return [gt(t.args[0], -1 / E), *own_conditions(t)[1:]]
+    if smooth and t.op in OPERATORS and (interior := OPERATORS[t.op].interior):
+        return interior(*t.args)
     return own_conditions(t)
 
 
@@ -104,7 +111,7 @@ def limit(f: Term, z: Term) -> tuple[Term, list[Term]]:
 
 @remembered(1_000)
 def _by_continuity(f: Term, z: Term) -> tuple[Term, list[Term]]:
-    require(f.op in _SMOOTH | _KINKED, f"no limit of {f.op}")
+    require(_is_continuous(f.op), f"no limit of {f.op}")
     limits = [limit(arg, z) for arg in f.args]
     value = Term(f.op, tuple([value for value, _ in limits]))
     at_zero = (f.op, value.args[-1]) in (("log", ZERO), ("div", ZERO))

@@ -7,7 +7,7 @@ import signal
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from math import comb, factorial, prod
 from threading import RLock, current_thread, main_thread
 from typing import NamedTuple
@@ -16,12 +16,13 @@ import flint
 from flint import acb, arb
 
 from ltsym.kernel import signs
-from ltsym.terms.build import ONE, E, exp, gap, is_comparison
+from ltsym.terms.build import gap, is_comparison
 from ltsym.terms.clock import remaining, remembered, tick, uncounted
 from ltsym.terms.definedness import is_infinite, literal
 from ltsym.terms.errors import TooLarge
+from ltsym.terms.operators import OPERATORS, Operator
 from ltsym.terms.sorts import BINDERS
-from ltsym.terms.tree import Term, node, num
+from ltsym.terms.tree import Term, var
 
 MAX_TERMS = 200_000  # of a sum or a product
 MAX_PRECISION = 400_000  # bits
@@ -164,13 +165,17 @@ def _pow(a: Interval, p: Interval) -> Interval:
     return _exp(_mul(p, _log(a)))
 
 
-def _lambert(a: Interval, branch: int) -> Interval:
-    _require(a.low > -arb(-1).exp() and (not branch or a.high < 0))
-    return _hull(a.high.lambertw(-1), a.low.lambertw(-1)) if branch else _increasing(arb.lambertw, a)
+_ARGUMENT = var("x")
 
 
-# No enclosure of -1/e lies inside W's domain. Any other spelling of it has the last one as its normal form.
-_BRANCH_POINT = (-(ONE / E), -1 / E, -exp(-ONE), node("mul", num(-1), node("pow", E, num(-1))))
+def _of_theory(f: Operator, a: Interval) -> Interval:
+    at = _Evaluation({_ARGUMENT: a}, ())
+    _require(all(map(at.truth, f.domain(_ARGUMENT))))
+    a = _abs(a) if f.of_size else a
+    with precision(min(flint.ctx.prec, f.most_bits or MAX_PRECISION)):
+        low, high = _hull(*[f.ball(end) for end in a[:: f.monotone]]) if f.monotone else _ball(f.ball(arb.union(*a)))
+    least, most = f.bounds
+    return Interval(max(low, at.number(least).low) if least else low, min(high, at.number(most).high) if most else high)
 
 
 def _gamma(n: int) -> arb:
@@ -205,11 +210,7 @@ _FUNCTIONS: dict[str, Callable[..., Interval]] = {
     "logb": lambda a, b: _mul(_log(a), _inverse(_log(b))),
     "floor": lambda a: _increasing(arb.floor, a),
     "ceiling": lambda a: _increasing(arb.ceil, a),
-    "cosh": lambda a: _increasing(arb.cosh, _abs(a), _1),
-    "sinh": lambda a: _increasing(arb.sinh, a),
-    "tanh": lambda a: _increasing(arb.tanh, a, -_1),
-    "lambertw": lambda a: _lambert(a, 0),
-    "lambertw_lower": lambda a: _lambert(a, -1),
+    **{op: partial(_of_theory, f) for op, f in OPERATORS.items()},
     **{f.__name__[1:]: f for f in (_neg, _abs, _log, _exp, _sqrt, _pow, _factorial, _binomial)},
 }
 
@@ -227,8 +228,8 @@ class _Evaluation:
         if (value := literal(term)) is not None:
             return rational(value)
         tick()
-        if term.op in ("lambertw", "lambertw_lower") and term.args[0] in _BRANCH_POINT:
-            return rational(-1)
+        if term.op in OPERATORS and term.args[0] in (edges := OPERATORS[term.op].edges):
+            return rational(edges[term.args[0]])
         if term.op in _FUNCTIONS:
             return _FUNCTIONS[term.op](*map(self.number, term.args))
         if term.op == "ite":
@@ -349,9 +350,7 @@ _HOLOMORPHIC: dict[str, Callable[..., acb]] = {
     "neg": acb.__neg__,
     "div": acb.__truediv__,
     "exp": acb.exp,
-    "cosh": acb.cosh,
-    "sinh": acb.sinh,
-    "tanh": acb.tanh,
+    **{op: f.ball for op, f in OPERATORS.items() if f.meromorphic},
     "log": lambda a: a.log(analytic=True),
     "sqrt": lambda a: a.sqrt(analytic=True),
     "pow": lambda a, p: a.pow(p, analytic=True),

@@ -37,7 +37,7 @@ from ltsym.kernel.poly import (
 )
 from ltsym.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, within
 from ltsym.terms.build import all_of, ge, gt, integer, ne, negation
-from ltsym.terms.definedness import own_conditions
+from ltsym.terms.operators import OPERATORS, Operator
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.tree import Term
 
@@ -58,6 +58,8 @@ def normalise(ctx: Context, term: Term) -> Poly:
         return ctx.normal(args[0]) * reciprocal(ctx, args[1])
     if op in _FUNCTIONS:
         return _FUNCTIONS[op](ctx, *map(ctx.normal, args))
+    if op in OPERATORS:
+        return _of_theory(ctx, OPERATORS[op], *args)
     if op in ("ite", "indicator"):
         for test, branch in ((args[0], 1), (negation(args[0]), 2)):
             if ctx.evident(test):
@@ -286,16 +288,30 @@ def _binomial(ctx: Context, n: Poly, k: Poly) -> Poly:
     return single(atom("binomial", n, k))
 
 
-def _lambert(ctx: Context, op: str, poly: Poly) -> Poly:
-    term = Term(op, (poly.term,))
-    if missing := [c for c in own_conditions(term) if not ctx.evident(c)]:
+def _of_theory(ctx: Context, f: Operator, x: Term) -> Poly:
+    """A function is unfolded, or brought to an argument of standard form, as its record says."""
+    poly = ctx.normal(x)
+    if missing := _missing(ctx, f, poly):
         ctx.want(all_of(missing))
-        return single(opaque(term))
-    return single(atom(op, poly)) if poly.terms else NOUGHT
+        return single(opaque(f(poly.term)))
+    if f.definition:
+        return _defined(ctx, f.definition(x))
+    for point, value in f.values.items():
+        if poly == ctx.normal(point):
+            return ctx.normal(value)
+    return single(atom(f.name, poly))
 
 
-def _hyperbolic(ctx: Context, poly: Poly, sign: int) -> Poly:
-    return (exponential(ctx, poly) + exponential(ctx, -poly).scaled(sign)).scaled(Fraction(1, 2))
+def _missing(ctx: Context, f: Operator, poly: Poly) -> list[Term]:
+    return [c for c in f.domain(poly.term) if not ctx.evident(c)]
+
+
+def _defined(ctx: Context, term: Term) -> Poly:
+    """Of a formula that is known to be defined, so that its divisor is not zero."""
+    if term.op != "div":
+        return ctx.normal(term)
+    top, bottom = map(ctx.normal, term.args)
+    return top * _inverse(ctx, bottom)
 
 
 _FUNCTIONS: dict[str, Callable[..., Poly]] = {
@@ -308,9 +324,6 @@ _FUNCTIONS: dict[str, Callable[..., Poly]] = {
     "exp": exponential,
     "log": logarithm,
     "logb": lambda ctx, p, base: _quotient(ctx, logarithm(ctx, p), logarithm(ctx, base)),
-    "cosh": lambda ctx, p: _hyperbolic(ctx, p, 1),
-    "sinh": lambda ctx, p: _hyperbolic(ctx, p, -1),
-    "tanh": lambda ctx, p: _hyperbolic(ctx, p, -1) * _inverse(ctx, _hyperbolic(ctx, p, 1)),
     "abs": _absolute,
     "min": lambda ctx, *polys: _extreme(ctx, "min", polys),
     "max": lambda ctx, *polys: _extreme(ctx, "max", polys),
@@ -318,6 +331,4 @@ _FUNCTIONS: dict[str, Callable[..., Poly]] = {
     "ceiling": lambda ctx, p: -_floor(ctx, -p),
     "factorial": _factorial,
     "binomial": _binomial,
-    "lambertw": lambda ctx, p: _lambert(ctx, "lambertw", p),
-    "lambertw_lower": lambda ctx, p: _lambert(ctx, "lambertw_lower", p),
 }

@@ -13,9 +13,11 @@ from ltsym.terms.lengths import declared_lengths
 from ltsym.terms.sorts import EVENT
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, subterms, variables
+from ltsym.theories import load
 
 for _module in ("logic", "analysis", "axioms", "sets", "probability", "models", "trends"):  # each fills the register
     import_module(f"ltsym.kernel.{_module}")
+load("axioms")
 
 _LOGIC = frozenset(["and", "or", "not", "implies", "exists", "filter", "converges"])
 

@@ -12,6 +12,7 @@ from flint import arb, fmpq
 from ltsym.terms.build import gap, is_comparison
 from ltsym.terms.clock import tick
 from ltsym.terms.definedness import is_finite_range, literal
+from ltsym.terms.operators import OPERATORS
 from ltsym.terms.substitution import body_at
 from ltsym.terms.tree import Term, var
 
@@ -114,8 +115,8 @@ _FUNCTIONS: dict[str, Callable[..., arb]] = {
     "ceiling": arb.ceil,
     "factorial": lambda n: _log_factorial(n).exp(),
     "binomial": lambda n, k: (_log_factorial(n) - _log_factorial(k) - _log_factorial(sub(n, k))).exp(),
-    "lambertw_lower": lambda x: x.lambertw(-1),
-    **{name: getattr(arb, name) for name in ("exp", "log", "floor", "cosh", "sinh", "tanh", "lambertw")},
+    **{op: f.ball for op, f in OPERATORS.items()},
+    **{name: getattr(arb, name) for name in ("exp", "log", "floor")},
 }
 _TESTS: dict[str, Callable[[arb], bool]] = {
     **dict.fromkeys(("lt", "gt"), lambda value: value > 0),

@@ -13,6 +13,7 @@ from ltsym.terms.clock import tick
 from ltsym.terms.definedness import is_infinite, literal
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.tree import Term
+from ltsym.theories import load
 
 Array = Any
 Value = tuple[Array, Array]  # the values, and bounds on their errors; NaN where undefined or out of range
@@ -42,8 +43,8 @@ class Points:
             return _rational(q)
         if term.op == "pow" and (q := literal(term.args[1])) is not None:
             return _rational_power(self.number(term.args[0]), q)
-        if term.op in _FUNCTIONS:
-            return _FUNCTIONS[term.op](*map(self.number, term.args))
+        if term.op in FUNCTIONS:
+            return FUNCTIONS[term.op](*map(self.number, term.args))
         if not is_computable(term):
             return self.draw(term)
         if term.op in _ACCUMULATED:
@@ -111,7 +112,7 @@ def is_computable(term: Term) -> bool:
     """Whether the term's value follows from those of its parts. Others are unknowns, like variables."""
     if term.op in _ACCUMULATED:
         return term.args[1].op == _ACCUMULATED[term.op] and _computable_inside(term.args[2], term.args[0], 1)
-    return term.op in _FUNCTIONS or term.op in ("num", "ite", "indicator")
+    return term.op in FUNCTIONS or term.op in ("num", "ite", "indicator")
 
 
 def _computable_inside(term: Term, x: Term, depth: int) -> bool:
@@ -179,7 +180,7 @@ def _mul(a: Value, b: Value) -> Value:
     return v, np.abs(a[0]) * (b[1] + EPS * size) + (size + b[1]) * a[1]
 
 
-def _relative(a: Value) -> Array:
+def relative(a: Value) -> Array:
     """The error as a share of the value; infinite if that may be zero."""
     return a[1] / np.maximum(np.abs(a[0]) - a[1], 0)
 
@@ -200,7 +201,7 @@ def _rational_power(a: Value, q: Fraction) -> Value:
 
     w = raised(v)
     if q < 0:
-        return w, np.abs(w) * (_relative(a) + 16 * EPS) * (1 - exponent) + TINY
+        return w, np.abs(w) * (relative(a) + 16 * EPS) * (1 - exponent) + TINY
     return w, raised(np.abs(v) + e) * (1 + 16 * EPS * (1 + exponent)) - np.abs(w)
 
 
@@ -211,12 +212,12 @@ def _exp(a: Value) -> Value:
 
 def _log(a: Value) -> Value:
     v = np.log(a[0])
-    return v, _relative(a) + EPS * np.abs(v)
+    return v, relative(a) + EPS * np.abs(v)
 
 
 def _pow(a: Value, p: Value) -> Value:
     v = a[0] ** p[0]
-    error = np.abs(p[0]) * _relative(a) + np.abs(np.log(np.abs(a[0]))) * (p[1] + EPS * np.abs(p[0]))
+    error = np.abs(p[0]) * relative(a) + np.abs(np.log(np.abs(a[0]))) * (p[1] + EPS * np.abs(p[0]))
     return v, np.where(a[0] == 0, a[1], np.where(error < 0.5, np.abs(v) * (2 * error + EPS) + TINY, np.inf))
 
 
@@ -246,29 +247,12 @@ def _divide(a: Value, b: Value) -> Value:
     return _mul(a, _rational_power(b, Fraction(-1)))
 
 
-def _lambert(a: Value, lower: bool) -> Value:
-    """Newton's method on w + log(w/x) = 0, from the series at the branch point or the leading logarithms."""
-    x = a[0]
-    p = np.sqrt(2 * (1 + np.exp(REAL(1)) * x)) * (-1 if lower else 1)
-    far = np.log(-x) - np.log(-np.log(-x)) if lower else np.log1p(x) * (1 - np.log1p(np.log1p(x)) / (2 + np.log1p(x)))
-    w = np.where(x < -0.25, p - 1 - p * p / 3, far)
-    for _ in range(7):
-        w = w * (1 + np.log(x / w)) / (1 + w)
-    w = np.where(x == 0, NAN if lower else ZERO, w)
-    return w, np.where(x == 0, a[1], (_relative(a) + 16 * EPS) * np.abs(w) * (1 + 1 / np.abs(1 + w)))
-
-
-def _hyperbolic(function: Callable[[Array], Array], a: Value) -> Value:
-    v = function(a[0])
-    return v, (np.abs(v) + 1) * 2 * a[1] + 2 * EPS * np.abs(v)
-
-
 def _extreme(pick: Callable[..., Array], args: tuple[Value, ...]) -> Value:
     v = reduce(pick, [v for v, _ in args])
     return v, reduce(np.maximum, [np.where(np.abs(u - v) <= e, e, 0) for u, e in args])
 
 
-_FUNCTIONS: dict[str, Callable[..., Value]] = {
+FUNCTIONS: dict[str, Callable[..., Value]] = {
     "e": lambda: _exp((REAL(1), ZERO)),
     "pi": lambda: (4 * np.arctan(REAL(1)), 4 * EPS),
     "add": _add,
@@ -287,9 +271,5 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "ceiling": lambda a: (-(v := _floor((-a[0], a[1])))[0], v[1]),
     "factorial": _factorial,
     "binomial": _binomial,
-    "lambertw": lambda a: _lambert(a, lower=False),
-    "lambertw_lower": lambda a: _lambert(a, lower=True),
-    "cosh": lambda a: _hyperbolic(np.cosh, a),
-    "sinh": lambda a: _hyperbolic(np.sinh, a),
-    "tanh": lambda a: _hyperbolic(np.tanh, a),
 }
+load("models")  # the theories add their functions

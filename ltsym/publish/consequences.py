@@ -32,6 +32,7 @@ from ltsym.terms.tree import Term, lift, subterms, var, variables
 from ltsym.theorems.entry import Entry
 from ltsym.theorems.quantities import TAIL
 from ltsym.theorems.wording import as_shown, conditions, paragraphs, stated
+from ltsym.theories.functions.signature import LAMBERT
 
 # The values in an example, unless the entry or the user has others.
 _TYPICAL = {
@@ -179,7 +180,7 @@ def _solved(column: Series) -> list[Block]:
     ]
     if exact is not simple:
         extra = [h for h in in_short(exact.given) if h not in simple.given and h.op != "in"]
-        lambert = any(t.op.startswith("lambertw") for t in subterms(exact.value))
+        lambert = any(t.op in LAMBERT for t in subterms(exact.value))
         opening = (("For ", listing(extra), ", the") if extra else "The", " exact condition is")
         named: list[Block] = [Paragraph("in terms of Lambert's W function.")] * lambert
         remark: list[Block] = [Paragraph(opening), Chain(exact.solution, end="," if lambert else "."), *named]

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from ltsym.spellings import commands
+
 RELATIONS = frozenset(r"= < > : \le \leq \ge \geq \ne \neq \in \notin \sim \approx \to \mapsto \subseteq \mid".split())
 ARROWS = frozenset(r"\iff \implies \impliedby \Longrightarrow \Longleftarrow \Longleftrightarrow".split())
 OPERATORS = frozenset(r"+ - \pm \cdot \times \land \lor \wedge \vee \cup \cap \setminus \circ".split())
-NAMED = frozenset(r"\log \ln \exp \min \max \sup \inf \lim \cosh \sinh \tanh \Pr".split())
+NAMED = frozenset(r"\log \ln \exp \min \max \sup \inf \lim \Pr".split()).union(commands())
 
 _ARITY = {
     **dict.fromkeys(r"\frac \tfrac \dfrac \binom".split(), 2),

@@ -3,17 +3,16 @@
 from collections.abc import Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import partial
 from math import inf
 
 from ltsym.elaborate.reading import parse
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Step
-from ltsym.search.plans import LIBRARY, Plan, Then, by, filled, having, holes, instance, left_open, quoting
-from ltsym.terms.build import ONE, add, conjuncts, exp, gap, ge, le, negation
+from ltsym.search.plans import LIBRARY, Plan, Then, by, filled, holes, instance, left_open, quoting
+from ltsym.terms.build import ONE, add, conjuncts, gap, negation
 from ltsym.terms.clock import remembered
 from ltsym.terms.substitution import substitute
-from ltsym.terms.tree import Term, node, var
+from ltsym.terms.tree import Term, var
 
 _provable: ContextVar[float] = ContextVar("provable", default=inf)  # lemmas of this rank and above are being proved
 _A, _B = var("a"), var("b")
@@ -58,7 +57,7 @@ def proof(lemma: Lemma) -> Step | None:
         _provable.reset(token)
 
 
-def _denying_the_last(then: Then, goal: Goal, last: Term) -> Plan:
+def denying_the_last(then: Then, goal: Goal, last: Term) -> Plan:
     return by(goal, "contradiction", last, then={1: then})
 
 
@@ -67,33 +66,13 @@ def _by_factoring(goal: Goal) -> Plan:
     last, larger = goal.context.hypotheses[-1], negation(goal.claim)
     k = int(last.args[0].args[1].value)
     form = gap(larger) * add(_B**i * _A ** (k - 1 - i) for i in range(k))
-    return _denying_the_last(lambda g: by(g, "arithmetic", ONE, form, larger), goal, last)
+    return denying_the_last(lambda g: by(g, "arithmetic", ONE, form, larger), goal, last)
 
 
 def powers(k: int, strict: bool) -> Lemma:
     sign = ">" if strict else ">="
     reason = "square both sides" if k == 2 else f"raise both sides to the power {k}"
     return Lemma(0, f"a >= 0; a^{k} {sign} b^{k}", f"a {sign} b", reason, _by_factoring)
-
-
-def _by_monotonicity(goal: Goal) -> Plan:
-    """Were the claim false, w·exp(w) and a·exp(a) would compare the other way round."""
-    w, last = goal.claim.args[0], goal.context.hypotheses[-1]
-    side = (le if w.op == "lambertw_lower" else ge)(_B, -1)
-    denied = node(negation(last).op, _B * exp(_B), last.args[1])
-    given = [*[h for h in goal.context.hypotheses if h.free == {_A}], side, substitute(negation(goal.claim), {w: _B})]
-    compared = partial(instance, hypotheses=given, claim=denied, values={_B: w})
-    in_the_end = partial(having, fact=substitute(denied, {_B: w}), how=compared)
-    return quoting(goal, "lambert", w, then=partial(_denying_the_last, in_the_end, last=last))
-
-
-def lambert(lower: bool, above: bool, strict: bool) -> Lemma:
-    """To compare W(x) with a, compare x with a·exp(a) on the branch's side of -1."""
-    w, sign = "LambertW(x, -1)" if lower else "LambertW(x)", (">" if above else "<") + ("" if strict else "=")
-    mirrored = sign.translate(str.maketrans("<>", "><")) if lower else sign
-    branch = "" if above != lower else "a <= -1" if lower else "a >= -1"
-    given = f"x >= -1/e; {'x < 0' * lower}; {branch}; x {mirrored} a*exp(a)"
-    return Lemma(3, given, f"{w} {sign} a", "apply the inverse of Lambert's W", _by_monotonicity)
 
 
 def _from_robbins(goal: Goal) -> Plan:

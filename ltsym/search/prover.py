@@ -8,7 +8,7 @@ from ltsym.kernel.goals import Goal, Step
 from ltsym.kernel.replay import Certificate, obligation, replay
 from ltsym.models.sampling import is_empty
 from ltsym.search.engine import Search
-from ltsym.search.plans import Moves, comparison
+from ltsym.search.plans import Comparison, Moves, comparison
 from ltsym.search.tactics import (
     algebra,
     binomials,
@@ -31,8 +31,17 @@ from ltsym.terms.build import is_comparison
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import TooLarge
 from ltsym.terms.tree import Term
+from ltsym.theories import load
 
+_THEORIES = load("tactics")
 ANY, EQUAL, UNEQUAL = {"lt", "le", "gt", "ge", "eq", "ne"}, {"eq"}, {"lt", "le", "gt", "ge"}
+
+
+def _of_theories(view: Comparison) -> Moves:
+    for theory in _THEORIES:
+        for tactic in theory.TACTICS:
+            yield from tactic(view)
+
 
 # How late each tactic is tried, and on which comparisons. A tactic with no relations takes any goal.
 TACTICS: list[tuple[float, set[str] | None, Callable[[Any], Moves]]] = [
@@ -50,7 +59,7 @@ TACTICS: list[tuple[float, set[str] | None, Callable[[Any], Moves]]] = [
     (0, ANY, algebra.factors),
     (0, ANY, integers.rounding),
     (0, ANY, integers.powers_of_any_base),
-    (0, UNEQUAL | EQUAL, special.lambert),
+    (0, UNEQUAL | EQUAL, _of_theories),
     (0, {"ne"}, logic.disequality),
     (0, UNEQUAL, linear.linear),
     (0, UNEQUAL, radicals.squared_hypotheses),

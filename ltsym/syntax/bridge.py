@@ -7,11 +7,13 @@ from typing import Any
 import sympy
 from sympy.core.symbol import Str
 
+from ltsym.spellings import SPELLINGS
 from ltsym.syntax.layout import cases
 from ltsym.syntax.names import apart
 from ltsym.syntax.sympy_nodes import Assertion, Operator, Quantity, encoded
 from ltsym.terms import build
 from ltsym.terms.build import RELATIONS, all_of, conjuncts
+from ltsym.terms.operators import OPERATORS
 from ltsym.terms.sorts import BINDERS, EVENT, NUMBER
 from ltsym.terms.tree import Term, subterms
 
@@ -25,9 +27,9 @@ CONSTANTS = {
 CLASSES: dict[str, Any] = {
     "add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "exp": sympy.exp, "log": sympy.log, "abs": sympy.Abs,
     "floor": sympy.floor, "ceiling": sympy.ceiling, "factorial": sympy.factorial, "binomial": sympy.binomial,
-    "cosh": sympy.cosh, "sinh": sympy.sinh, "tanh": sympy.tanh, "min": sympy.Min, "max": sympy.Max,
-    "lambertw": sympy.LambertW, "lt": sympy.Lt, "le": sympy.Le, "gt": sympy.Gt, "ge": sympy.Ge, "eq": sympy.Eq,
+    "min": sympy.Min, "max": sympy.Max, "lt": sympy.Lt, "le": sympy.Le, "gt": sympy.Gt, "ge": sympy.Ge, "eq": sympy.Eq,
     "ne": sympy.Ne, "and": sympy.And, "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies,
+    **{op: getattr(sympy, twin.sympy) for op, twin in SPELLINGS.items() if twin.sympy and not twin.sympy_args},
 }  # fmt: skip
 WITH_LIMITS = {("sum", "range"): sympy.Sum, ("prod", "range"): sympy.Product, ("integral", "interval"): sympy.Integral}
 AVERAGES = {"mean": "Expectation", "variance": "Variance", "chance": "Probability"}
@@ -128,12 +130,14 @@ def _applied(term: Term, convert: Any, evaluate: bool) -> Any:
             return inverse if top == 1 else sympy.Mul(top, inverse, evaluate=False)
         case "sqrt":
             return sympy.sqrt(args[0], evaluate=evaluate)
-        case "lambertw_lower":
-            return sympy.LambertW(args[0], -1, evaluate=evaluate)
         case "in" if not term.args[1].args and term.args[1].op != "var":
             return sympy.Contains(args[0], args[1], evaluate=False)
         case "and" | "or":
             return _connected(CLASSES[op], args)
+    if op in SPELLINGS and (twin := SPELLINGS[op]).sympy:
+        return getattr(sympy, twin.sympy)(*args, *twin.sympy_args, evaluate=evaluate)
+    if op in OPERATORS and (definition := OPERATORS[op].definition):
+        return convert(definition(*term.args))
     if op in CLASSES:
         return CLASSES[op](*args, evaluate=evaluate and op not in _NEVER_EVALUATED)
     return _own(term, args)
@@ -154,7 +158,8 @@ def _too_large(op: str, args: list[Any]) -> bool:
     if op == "pow":
         bits = sum(int(max(abs(q.p), q.q)).bit_length() - 1 for q in args[0].atoms(sympy.Rational))
         return max(bits, 1) * _size(args[1]) > _MAX_BITS and (bits > 0 or args[0].is_number)
-    if op in ("exp", "cosh", "sinh"):
+    op = SPELLINGS[op].written_out if op in SPELLINGS else op
+    if op == "exp":
         return _size(args[0]) > (_MAX_BITS / 20 if args[0].has(sympy.log) else 1e30)
     return op in ("factorial", "binomial") and all(a.is_number for a in args[-1:]) and max(map(_size, args)) > 1000
 

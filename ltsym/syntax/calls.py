@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from ltsym.spellings import SPELLINGS
 from ltsym.syntax.names import FUNCTION_ALIASES, FUNCTION_LETTERS, GREEK, OTHER_NORM, Name
 from ltsym.syntax.surface import Tree, tree
 from ltsym.terms.build import TRUE
@@ -28,7 +29,12 @@ def is_function(name: str) -> bool:
 
 def takes_bare_argument(name: str) -> bool:
     """Whether one may write `log n` for `log(n)`."""
-    return name in ("log", "ln", "exp", "sqrt", "cosh", "sinh", "tanh") or bool(_LOG_WITH_BASE.fullmatch(name))
+    spelling = SPELLINGS.get(FUNCTION_ALIASES.get(name, name))
+    return (
+        spelling.is_command
+        if spelling
+        else name in ("log", "ln", "exp", "sqrt") or bool(_LOG_WITH_BASE.fullmatch(name))
+    )
 
 
 def call(name: str, args: Sequence[Tree]) -> Tree:

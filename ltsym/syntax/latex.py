@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from ltsym.spellings import SPELLINGS
 from ltsym.syntax.layout import (
     AVERAGE_SIGNS,
     Level,
@@ -34,9 +35,9 @@ from ltsym.terms.tree import Term, subterms
 _SIGNS = {
     "lt": "<", "le": r"\le", "gt": ">", "ge": r"\ge", "eq": "=", "ne": r"\ne", "e": "e", "pi": r"\pi", "oo": r"\infty",
     "integers": r"\mathbb{Z}", "reals": r"\mathbb{R}", "signs": r"\{\pm 1\}", "E": r"\mathbb{E}", "Pr": r"\Pr",
-    "lambertw": "W_{0}", "lambertw_lower": "W_{-1}", "indicator": r"\mathbf{1}",
-    "support": r"\operatorname{supp}", "integral": r"\int",
-    **{op: "\\" + op for op in ["log", "exp", "cosh", "sinh", "tanh", "min", "max"]},
+    "indicator": r"\mathbf{1}", "support": r"\operatorname{supp}", "integral": r"\int",
+    **{op: "\\" + op for op in ["log", "exp", "min", "max"]},
+    **{op: spelling.latex for op, spelling in SPELLINGS.items()},
     **{op: "\\" + op for op in ["sum", "prod", "sup", "inf", "forall", "exists"]},
 }  # fmt: skip
 _FENCES = {

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from ltsym.spellings import SPELLINGS
 from ltsym.terms import build
 from ltsym.terms.tree import Term
 
@@ -32,8 +33,8 @@ EULER_PRODUCTS = frozenset(["en", "em", "eN"])
 FUNCTION_ALIASES = {
     "ln": "log", "Abs": "abs", "Min": "min", "Max": "max", "ceil": "ceiling", "choose": "binomial", "binom": "binomial",
     "Eq": "eq", "Ne": "ne", "Lt": "lt", "Le": "le", "Gt": "gt", "Ge": "ge", "And": "and", "Or": "or", "Not": "not",
-    "Implies": "implies", "Contains": "in", "LambertW": "lambertw", "W": "lambertw", "W_0": "lambertw",
-    "W_-1": "lambertw_lower", "Rational": "div", "Log": "log", "Exp": "exp", "Sqrt": "sqrt",
+    "Implies": "implies", "Contains": "in", "Rational": "div", "Log": "log", "Exp": "exp", "Sqrt": "sqrt",
+    **{alias: op for op, spelling in SPELLINGS.items() for alias in spelling.aliases},
 }  # fmt: skip
 
 # Letters that are taken for functions where a bracket after them could also be a factor: f(x + y).

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from ltsym.spellings import SPELLINGS
 from ltsym.syntax.layout import (
     AVERAGE_SIGNS,
     Level,
@@ -36,8 +37,8 @@ _SIGNS = {
     "in": ("in", "∈"), "implies": ("=>", "⇒"), "neg": ("-", "−"), "forall": ("forall ", "∀"),
     "exists": ("exists ", "∃"), "pi": ("pi", "π"), "oo": ("oo", "∞"), "integers": ("Integers", "ℤ"),
     "reals": ("Reals", "ℝ"), "true": ("True", "true"), "false": ("False", "false"), "sum": ("sum", "∑"),
-    "prod": ("prod", "∏"), "integral": ("integral", "∫"), "lambertw": ("LambertW", "W₀"),
-    "lambertw_lower": ("lambertw_lower", "W₋₁"), "indicator": ("indicator", "𝟙"), "->": ("->", "↦"),
+    "prod": ("prod", "∏"), "integral": ("integral", "∫"), "indicator": ("indicator", "𝟙"), "->": ("->", "↦"),
+    **{op: (spelling.ascii or op, spelling.unicode or op) for op, spelling in SPELLINGS.items()},
 }  # fmt: skip
 _FENCES = {"abs": "||", "card": "||", "floor": "⌊⌋", "ceiling": "⌈⌉", "norm": "‖‖", "dot": "⟨⟩"}
 _RAISED, _LOWERED = str.maketrans(SUPERSCRIPTS), str.maketrans(SUBSCRIPTS)

@@ -14,13 +14,13 @@ from ltsym.terms.build import (
     implies,
     integer,
     le,
-    lt,
     member,
     ne,
     negation,
 )
 from ltsym.terms.clock import tick
 from ltsym.terms.lengths import Lengths, inside, place
+from ltsym.terms.operators import OPERATORS
 from ltsym.terms.sorts import ABOVE, BELOW, BINDERS
 from ltsym.terms.substitution import body_at, fresh
 from ltsym.terms.tree import Term, node, var
@@ -110,15 +110,11 @@ def own_conditions(term: Term) -> list[Term]:
             return [integer(n), ge(n, 0)]
         case "binomial", (n, k):
             return [integer(n), integer(k), ge(n, 0)]
-        case "lambertw", (x,):
-            return [ge(x, -1 / E)]
-        case "lambertw_lower", (x,):
-            return [ge(x, -1 / E), lt(x, 0)]
         case "card", (domain,):
             return [node("finite", domain)]
         case "iid" | "tuples", (_, n):
             return [integer(n), ge(n, 0)]
-    return []
+    return OPERATORS[term.op].domain(*term.args) if term.op in OPERATORS else []
 
 
 def _power_conditions(base: Term, power: Term) -> list[Term]:

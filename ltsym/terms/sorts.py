@@ -35,9 +35,10 @@ def function(*sorts: Sort) -> Sort:
 VECTOR = tuple_of(NUMBER)
 
 _N, _A, _B = NUMBER, "?a", "?b"  # "?a" stands for any one sort
-_UNARY = "neg sqrt exp log abs floor ceiling factorial lambertw lambertw_lower cosh sinh tanh"
+_UNARY = "neg sqrt exp log abs floor ceiling factorial"
 
 # The sorts of the arguments, then of the result. A binder's arguments are its variable, domain and body.
+# The theories add theirs.
 SIGNATURES: dict[str, tuple[Sort, ...]] = {
     **dict.fromkeys(["e", "pi"], (_N,)),
     "oo": (ABOVE,),

@@ -84,6 +84,11 @@ def _lambert(x, branch):
     return mp.lambertw(inexact(x), branch).real
 
 
+OF_THEORIES = {
+    "lambertw": lambda x: _lambert(x, 0),
+    "lambertw_lower": lambda x: _lambert(x, -1),
+    **{op: lambda x, op=op: getattr(mp, op)(mp.log(inexact(_exp(x)))) for op in ("cosh", "sinh", "tanh")},
+}
 _FUNCTIONS = {
     "e": lambda: +mp.e,
     "pi": lambda: +mp.pi,
@@ -103,9 +108,7 @@ _FUNCTIONS = {
     "logb": lambda x, base: _divide(_log(x), _log(base)),
     "factorial": lambda n: Fraction(math.factorial(_whole(n, 0))),
     "binomial": lambda n, k: Fraction(math.comb(_whole(n, 0), abs(_whole(k))) * (k >= 0)),
-    "lambertw": lambda x: _lambert(x, 0),
-    "lambertw_lower": lambda x: _lambert(x, -1),
-    **{op: lambda x, op=op: getattr(mp, op)(mp.log(inexact(_exp(x)))) for op in ("cosh", "sinh", "tanh")},
+    **OF_THEORIES,
 }
 
 

@@ -5,6 +5,7 @@ from ltsym.kernel.replay import replay
 from ltsym.kernel.serial import dumps, loads
 from ltsym.search import lemmas
 from ltsym.search.prover import certify
+from ltsym.theories.functions.lemmas import lambert
 
 KL = "p*log(p/q) + (1-p)*log((1-p)/(1-q))"
 COUNT = "n integer; n >= 1"
@@ -100,5 +101,5 @@ def test_a_false_or_undefined_claim_has_none(claim, given):
 def test_every_lemma_of_the_library_is_proved():
     library = [value for value in vars(lemmas).values() if isinstance(value, lemmas.Lemma)]
     library += [lemmas.powers(k, strict) for k in (2, 3) for strict in (False, True)]
-    library += [lemmas.lambert(*[bool(i >> bit & 1) for bit in range(3)]) for i in range(8)]
+    library += [lambert(*[bool(i >> bit & 1) for bit in range(3)]) for i in range(8)]
     assert [lemma for lemma in library if lemmas.proof(lemma) is None] == []

@@ -11,6 +11,7 @@ from ltsym.derive.inversion.script import Argument, Lemma, Script
 from ltsym.kernel.calculus import derivative, is_smooth
 from ltsym.terms.build import ZERO, E, exp, gap, ge, gt, log
 from ltsym.terms.tree import Term, node, subterms
+from ltsym.theories.functions.signature import W_LOWER, W
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def _lower_branch(here: Position, shape: Shape) -> Move:
     peak = whole(E) * exponential_of(here, [-p / shape.a for p in shape.b])
     m, z = peak.term, (-peak / whole(E) / shape.a).term
     here = here.needing(ge(z, -1 / E), ge(y, m))
-    after = ge(here.statement.args[0], shape.unshifted(-shape.a * whole(node("lambertw_lower", z))))
+    after = ge(here.statement.args[0], shape.unshifted(-shape.a * whole(W_LOWER(z))))
 
     def by(lemma: Lemma) -> Argument:
         return lambda p: (p.combine(ge(a, m), [(E * a, ge(z, -1 / E))]), p.use(lemma, a=a, m=m, y=y, z=z))
@@ -80,10 +81,10 @@ def _lower_branch(here: Position, shape: Shape) -> Move:
 def _principal_branch(here: Position, shape: Shape) -> Move:
     here, op, a = here.positive(-shape.a), here.statement.op, (-shape.a).term
     z, t = shape.principal_argument(here), shape.y / a
-    after = node(op, here.statement.args[0], shape.unshifted(-shape.a * whole(node("lambertw", z))))
+    after = node(op, here.statement.args[0], shape.unshifted(-shape.a * whole(W(z))))
 
     def back(p: Script) -> None:
-        p.combine(node(op, t, node("lambertw", z)), [(1 / a, after)])
+        p.combine(node(op, t, W(z)), [(1 / a, after)])
         p.combine(here.statement, [(a, p.use(lemmas.upper_root(op, False), y=t, z=z))])
 
     def forth(p: Script) -> None:
@@ -108,7 +109,7 @@ def times_logarithm(here: Position) -> Iterator[Move]:
     if not shift or not (z := constant(here, (h * (logarithm - shift) - f / a) / exp(shift))):
         return
     opened = [q for p in here.reading.terms(E * z) for q in here.reading.multiplied_out(p, bool)]
-    w, root = total(here.reading.terms(logarithm - shift)), node("lambertw", (factored(opened) / whole(E)).term)
+    w, root = total(here.reading.terms(logarithm - shift)), W((factored(opened) / whole(E)).term)
     here = here.needing(ge(root.args[0], -1 / E), ge(w, -1))
     after, implicit, scale = ge(logarithm, total(here.reading.terms(shift + root))), ge(w * exp(w), z), a * exp(shift)
 

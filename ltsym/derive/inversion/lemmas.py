@@ -8,6 +8,7 @@ from ltsym.kernel.goals import RULES, Step
 from ltsym.terms.build import TRUE, E, add, all_of, any_of, eq, exp, ge, gt, le, log, lt
 from ltsym.terms.clock import remembered
 from ltsym.terms.tree import Term, lift, node, var
+from ltsym.theories.functions.signature import W_LOWER, W
 
 a, b, c, m, r, s, t, u, v, w, y, z = map(var, "abcmrstuvwyz")
 
@@ -120,7 +121,7 @@ def _bernoulli(p: Script, q: Fraction) -> None:
 
 # Lambert's W. With the peak m of log(ey/m)/y, the inequality y >= a log y + b reads y >= a log(ey/m).
 
-_LOWER = node("lambertw_lower", z)
+_LOWER = W_LOWER(z)
 _BEYOND_PEAK = [gt(a, 0), gt(m, 0), gt(y, 0), ge(a, m), ge(y, m), lt(z, 0), ge(z, -1 / E), eq(z, -m / (E * a))]
 _DOMINATES = ge(y, a * log(E * y / m))
 _EQUAL_LOGS = Lemma(
@@ -157,7 +158,7 @@ TO_LOWER_ROOT = Lemma([*_BEYOND_PEAK, _DOMINATES], ge(y, -a * _LOWER), _to_lower
 
 # y + log y against log z: it increases, and they meet at W(z).
 
-_UPPER = node("lambertw", z)
+_UPPER = W(z)
 
 
 @remembered()

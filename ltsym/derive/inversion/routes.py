@@ -14,6 +14,7 @@ from ltsym.kernel.goals import Rejected
 from ltsym.terms.clock import tick
 from ltsym.terms.errors import TooLarge
 from ltsym.terms.tree import Term, subterms
+from ltsym.theories.functions.signature import LAMBERT
 
 Route = tuple[Move, ...]
 _MAX_MOVES = 12
@@ -34,7 +35,7 @@ _ALWAYS_LOSSY: list[Moves] = [sufficient.common_root, sufficient.drop, majorants
 
 
 def is_elementary(term: Term) -> bool:
-    return not any(t.op in ("lambertw", "lambertw_lower") for t in subterms(term))
+    return not any(t.op in LAMBERT for t in subterms(term))
 
 
 def _applied(makers: Iterable[Moves], here: Position) -> Iterator[Move]:

@@ -13,6 +13,7 @@ from ltsym.derive.inversion.script import Script
 from ltsym.render.exposition import Words
 from ltsym.terms.build import ONE, all_of, ge, gt, le, log
 from ltsym.terms.tree import node, var
+from ltsym.theories.functions.signature import W
 
 _FAVOURED = (Fraction(3, 4), Fraction(9, 10))  # shares for the term that falls most slowly
 
@@ -147,5 +148,5 @@ def past_principal_branch(here: Position) -> Iterator[Move]:
         p.combine(here.statement, [(a, p.use(lemmas.past_upper_root(op), y=y / a, z=z))])
 
     t = var("z")
-    bound = le(node("lambertw", t), log(1 + t)) if op == "ge" else ge(node("lambertw", t), log(1 + t) / 2)
+    bound = le(W(t), log(1 + t)) if op == "ge" else ge(W(t), log(1 + t) / 2)
     yield here.move(after, ("use ", bound), back, None)

@@ -32,6 +32,7 @@ from ltsym.terms.definedness import conditions, is_infinite
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, subterms, var, variables
+from ltsym.theories.functions.signature import LAMBERT
 
 _LARGE = 1_000
 
@@ -199,7 +200,7 @@ def _side(setting: Setting, sign: int, psi: Term, domain: tuple[Term, ...]) -> S
 
 
 def _has_logarithm(term: Term | None) -> bool:
-    return term is None or any(t.op in ("log", "lambertw", "lambertw_lower") and t.free for t in subterms(term))
+    return term is None or any(t.op in ("log", *LAMBERT) and t.free for t in subterms(term))
 
 
 def _envelopes(setting: Setting, side: Side) -> Iterator[Envelope]:

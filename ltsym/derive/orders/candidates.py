@@ -8,6 +8,7 @@ from ltsym.terms.build import ONE, E, add, log, sqrt
 from ltsym.terms.definedness import is_finite_range
 from ltsym.terms.substitution import body_at
 from ltsym.terms.tree import Term
+from ltsym.theories.functions.signature import W_LOWER, W
 
 
 def above(base: Term, others: Sequence[Term], reading: Reading) -> Iterator[Term]:
@@ -58,9 +59,9 @@ def same_order(base: Term, reading: Reading) -> Iterator[Term]:
             yield sqrt(u) * (u / E) ** u
         case "binomial", (n, k) if not k.free:
             yield n**k
-        case "lambertw_lower", (u,):
+        case W_LOWER.name, (u,):
             yield -log((-(reading.product(u) ** -1)).term)
-        case "lambertw", (u,):
+        case W.name, (u,):
             yield log(1 + u)
 
 

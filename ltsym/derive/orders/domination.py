@@ -26,6 +26,7 @@ from ltsym.terms.clock import OutOfTime, share
 from ltsym.terms.definedness import conditions
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.tree import Term
+from ltsym.theories.functions.signature import W
 
 _MAX_DEPTH = 14
 _BRIEF, _LONG = 240, 700  # rounds of the prover
@@ -66,7 +67,7 @@ class Dominator:
         for needed in [c for term in terms for c in conditions(term)]:
             self.learn(needed)
         for part in [part for term in terms for part in _parts(term)]:
-            if part.op in ("add", "log", "logb", "sum", "lambertw") and (sign := region.sign(part)):
+            if part.op in ("add", "log", "logb", "sum", W.name) and (sign := region.sign(part)):
                 for relation in (gt, ge) if sign > 0 else (lt, le):
                     with suppress(Stuck):
                         self.learn(relation(part, 0), rounds=200)

@@ -28,6 +28,7 @@ from ltsym.terms.build import INFINITY, ONE, E, all_of, conjuncts, eq, gap, ge, 
 from ltsym.terms.clock import OutOfTime, OutOfWork, share, time_limit
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, lift, subterms, variables
+from ltsym.theories.functions.signature import W_LOWER
 
 _POWERS = [
     Fraction(k) for k in ("0", "1/3", "1/2", "2/3", "1", "3/2", "2", "3", "4", "6", "8")
@@ -236,7 +237,7 @@ def _keeping(f: Term, fixed: Sequence[Term]) -> Callable[[Term], bool]:
     """A rate keeps log(1/δ) even where the region would let it go."""
 
     def confidences(term: Term) -> set[Term]:
-        logs = [t for t in subterms(term) if t.op in ("log", "logb", "lambertw_lower")]
+        logs = [t for t in subterms(term) if t.op in ("log", "logb", W_LOWER.name)]
         return {x for t in logs for x in t.free if is_confidence(x) and x not in fixed}
 
     return lambda term: confidences(f) <= confidences(term)

@@ -15,6 +15,7 @@ from ltsym.documents.judging.lowering import COORDINATE
 from ltsym.elaborate.vectors import DIMENSION
 from ltsym.terms.clock import tick
 from ltsym.terms.definedness import is_infinite
+from ltsym.terms.operators import OPERATORS
 from ltsym.terms.sorts import BINDERS, EVENT, NUMBER
 from ltsym.terms.tree import Term, subterms
 
@@ -347,7 +348,7 @@ _FOLDS: dict[str, Callable[[arb, arb], arb]] = {
 }
 _COMPARISONS = {name: getattr(operator, name) for name in ("lt", "le", "gt", "ge", "eq", "ne")}
 _FUNCTIONS: dict[str, Callable[..., arb]] = {
-    **{name: getattr(arb, name) for name in ("exp", "log", "cosh", "sinh", "tanh", "floor", "lambertw")},
+    **{name: getattr(arb, name) for name in ("exp", "log", "floor")},
     **{name: _folded(_FOLDS[fold]) for name, fold in (("add", "sum"), ("mul", "prod"), ("max", "sup"), ("min", "inf"))},
     "e": arb.const_e,
     "pi": arb.pi,
@@ -360,5 +361,5 @@ _FUNCTIONS: dict[str, Callable[..., arb]] = {
     "logb": lambda x, base: x.log() / base.log(),
     "factorial": lambda n: (n + 1).gamma() if _whole(n) >= 0 else arb("nan"),
     "binomial": _binomial,
-    "lambertw_lower": lambda x: x.lambertw(-1),
+    **{op: f.ball for op, f in OPERATORS.items()},
 }

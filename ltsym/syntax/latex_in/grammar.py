@@ -384,7 +384,8 @@ class Cursor:
         elif name == "log" and base:
             value = node("logb", inside, self.reader.expression(base))
         else:
-            value = node(name, inside) if name in tex.KNOWN_FUNCTIONS else atom(f"{name}(#)", [inside])
+            op = tex.KNOWN_FUNCTIONS.get(f"\\{name}")
+            value = node(op, inside) if op else atom(f"{name}(#)", [inside])
         return value ** self.reader.expression(power) if power else value
 
     def _bare_argument(self, start: int) -> Term:

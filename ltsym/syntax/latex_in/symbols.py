@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from ltsym.spellings import SPELLINGS
 from ltsym.syntax.latex_in import typed
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import TRANSPOSE, atom, letter, pattern, unexplained
@@ -24,6 +25,7 @@ _MARKS = {"*": "_star", "\\prime": "'", "'": "'", "\\dagger": "_dagger", "+": "_
 _ORDERS = tex.words("O o calO O_tilde calO_tilde bbO Theta Omega Theta_tilde Omega_tilde poly polylog")
 _CALLED_WORD = re.compile(r"(Var|Cov|Vol|Rad|Reg|KL|Pr|[tT]r|sgn|err|diag|exp|log|ln|max|min|sup|inf|det|dim)$")
 _WORD = re.compile(r"[A-Z]{0,2}(?=[a-z]*[aeiou])[a-z]{4,}|[A-Z][a-z]*[aeiou][a-z]{2,}|log|exp")
+_SUBSCRIPTED = {spelling.latex: op for op, spelling in SPELLINGS.items() if "_" in spelling.latex}
 _SEPARATORS = (",", ";", "\\mid", "|", "\\|", ":")
 
 
@@ -78,8 +80,8 @@ def read(cursor: Cursor) -> Term:
         cursor.pop()
     if name in _ORDERS and cursor.next.text in ("(", "[") and name not in reader.numbers | reader.functions:
         raise Unreadable(f"{spell(cursor.pieces[start : start + 1])}(...) stands for no one number")
-    if name == "W" and spell(lower) in ("0", "-1") and cursor.next.text == "(" and not upper:
-        return node("lambertw" if spell(lower) == "0" else "lambertw_lower", reader.expression(cursor.pop().inside))
+    if (op := _SUBSCRIPTED.get(f"{name}_{{{spell(lower)}}}")) and cursor.next.text == "(" and not upper:
+        return node(op, reader.expression(cursor.pop().inside))
     if reader.alone:
         return typed.symbol(cursor, name, lower, upper)
     args: list[Term] = []

@@ -1,5 +1,7 @@
 """What standard LaTeX's mathematical commands mean."""
 
+from ltsym import spellings
+
 
 def words(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
@@ -119,8 +121,8 @@ OTHER_RELATIONS = commands(
 RELATIONS = frozenset([*COMPARISONS, DEFINES, *OTHER_RELATIONS])
 CONNECTIVES = commands("implies impliedby iff therefore because")
 
-FUNCTIONS = commands("log ln exp cosh sinh tanh sin cos tan arctan arcsin arccos lg det dim")
-KNOWN_FUNCTIONS = frozenset(["log", "exp", "cosh", "sinh", "tanh"])
+KNOWN_FUNCTIONS = {"\\log": "log", "\\exp": "exp", **spellings.commands()}
+FUNCTIONS = commands("ln sin cos tan arctan arcsin arccos lg det dim").union(KNOWN_FUNCTIONS)
 BIG_OPERATORS = commands("sum prod int sup inf max min bigcup bigcap")
 OPERATORS = FUNCTIONS | BIG_OPERATORS | commands("Pr lim limsup liminf arg argmin argmax")
 INFIX = frozenset("+-*/,;:&") | commands("cdot pm mp mid cup cap wedge vee setminus quad circ forall exists \\")

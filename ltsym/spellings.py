@@ -1,0 +1,28 @@
+"""How the theories' functions are written and read."""
+
+from dataclasses import dataclass
+
+from ltsym.theories import load
+
+
+@dataclass(frozen=True)
+class Spelling:
+    latex: str
+    ascii: str = ""  # as it is printed, if not by the operator's own name
+    unicode: str = ""
+    aliases: tuple[str, ...] = ()  # other names that it is called by
+    sympy: str = ""  # the name of its twin; without one SymPy is given its definition
+    sympy_args: tuple[int, ...] = ()  # what the twin takes after the argument
+    is_command: bool = False  # TeX has it, as it has \log, and its argument needs no brackets
+    is_letter: bool = False  # its names are letters, which mean it only where they are not in use as names
+    written_out: str = ""  # what SymPy would compute in full at a large number: "exp" or "factorial"
+
+
+SPELLINGS: dict[str, Spelling] = {}
+
+load("notation")
+
+
+def commands() -> dict[str, str]:
+    """The operator of each of TeX's own function names."""
+    return {spelling.latex: op for op, spelling in SPELLINGS.items() if spelling.is_command}

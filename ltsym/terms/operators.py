@@ -1,0 +1,63 @@
+"""The record of a function of one number, and the register that the theories fill. The kernel believes every field."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ltsym.terms.sorts import NUMBER, SIGNATURES, Sort
+from ltsym.terms.tree import Operand, Term, node
+
+Formula = Callable[[Term], Term]
+Conditions = Callable[[Term], list[Term]]
+
+
+def everywhere(_: Term) -> list[Term]:
+    return []
+
+
+@dataclass(frozen=True, eq=False)
+class Operator:
+    """Each formula is one in the argument. It is said of the domain only, and must be defined there."""
+
+    name: str
+    ball: Callable[[Any], Any]  # the function on Arb's real balls
+    signature: tuple[Sort, ...] = (NUMBER, NUMBER)
+    domain: Conditions = everywhere
+
+    # Calculus
+    continuous: bool = True
+    derivative: Formula | None = None
+    interior: Conditions | None = None  # where the derivative holds, if not on all of the domain
+    meromorphic: bool = False  # `ball` takes complex balls too, and is not finite at a pole
+
+    # Order
+    monotone: int = 0  # 1 if it rises on all of its domain, -1 if it falls
+    of_size: bool = False  # it is even, and `monotone` is said of it as a function of |x|
+    bounds: tuple[Term | None, Term | None] = (None, None)  # its infimum and supremum
+    attained: bool = False  # whether it may equal one of them
+    sign: Formula | None = None  # a formula with the same sign,
+    sign_where: Conditions = everywhere  # where these hold
+    inverse: Formula | None = None  # the argument, from the value
+
+    # What the normal form rewrites it to
+    definition: Formula | None = None
+    values: Mapping[Term, Term] = field(default_factory=dict)
+    at_integers: Formula | None = None
+    reflected: Formula | None = None  # f(-x)
+    step: Term | None = None
+    shifted: Callable[[Term, int], Term] | None = None  # f(x + k·step)
+
+    # Enclosures
+    edges: Mapping[Term, int] = field(default_factory=dict)  # values at ends of the domain that no ball fits inside
+    most_bits: int | None = None  # beyond these one call of Arb, which no clock interrupts, is too slow
+
+    def __call__(self, x: Operand) -> Term:
+        return node(self.name, x)
+
+
+OPERATORS: dict[str, Operator] = {}
+
+
+def declare(operator: Operator) -> Operator:
+    OPERATORS[operator.name], SIGNATURES[operator.name] = operator, operator.signature
+    return operator
