@@ -1,4 +1,4 @@
-"""Invert random bounds, and check every answer against mpmath.
+"""Invert random bounds, solve random inequalities and equations, and check every answer against mpmath.
 
 usage: python benchmarks/inversion_soundness.py [COUNT [FIRST_SEED]]
 """
@@ -37,6 +37,8 @@ def main(count=300, first=0):
             if not least:
                 print("no least n:", seed, bound, at)
             if at is oracle.TYPICAL:
+                if plain := least and oracle.check_forms(bound, found, at, of="textbook"):
+                    tally.update({"textbook forms": 1, "textbook within 4x": plain <= 4 * least})
                 ratios += [float(edge / least)] if edge and least else []
                 tight = bool(proved and edge and least and edge <= 3 * least)
                 tally["within 3x"] += tight
@@ -46,5 +48,19 @@ def main(count=300, first=0):
     print(f"elementary form over least n: median {median(ratios):.2f}; forms: median {median(seconds):.2f} s of CPU")
 
 
+def questions(count=300, first=0):
+    tally = Counter()
+    for seed in range(first, first + count):
+        rng = random.Random(seed)
+        claim, x = oracle.random_question(rng)
+        try:
+            tally.update(["questions", *oracle.check_question(claim, x, oracle.random_point(rng))])
+        except AssertionError as error:
+            print("WRONG", seed, error)
+            tally["wrong"] += 1
+    print(f"wrong {tally.pop('wrong', 0)},", ", ".join(f"{name} {k}" for name, k in sorted(tally.items())))
+
+
 if __name__ == "__main__":
     main(*map(int, sys.argv[1:]))
+    questions(*map(int, sys.argv[1:]))

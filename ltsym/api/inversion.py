@@ -11,6 +11,7 @@ from ltsym.derive.bounds import warn_if_held
 from ltsym.derive.inversion import result
 from ltsym.elaborate.reading import listed, read_number
 from ltsym.render.notation import synonyms
+from ltsym.terms.build import MIRRORED
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError, TooLarge
 from ltsym.terms.tree import Term, var, variables
@@ -44,10 +45,10 @@ def value_of(bound: Any, at: Any, digits: int, given: Any = ()) -> evaluation.Va
 def invert(
     bound: Any, target: Any = None, solve_for: Any = None, given: Any = (), at: Any = None, timeout: float = 10
 ) -> result.Inversion:
-    """Solve `bound <= target`: exactly, by an elementary sufficient form and, at values, for the least integer.
+    """Solve `bound <= target`: as a textbook would, exactly, by an elementary form and, at values, in numbers.
 
     `target` is by default eps, or delta for a tail bound of the catalogue. `solve_for` is by default n, or the
-    variable that a bound of the catalogue counts. The bound may also be given as the whole inequality.
+    variable that a bound of the catalogue counts. The bound may also be given as a whole inequality or equation.
 
     >>> ltsym.invert("vc", at={"d": 10, "delta": 0.05, "eps": 0.1}).least
     20630
@@ -56,7 +57,7 @@ def invert(
     """
     caller = Caller.of(bound, target, solve_for, given, at)
     [bound], at, given, target, solve_for = read_call([bound], at, listed(given), target, solve_for)
-    bound, target = _sides(bound, target)
+    bound, target, sign = _sides(bound, target)
     call = Arguments.of([bound], given, at, [], caller)
     [entry] = call.entries
     level = (
@@ -73,20 +74,19 @@ def invert(
             raise InputError(f"there is no {entry.size} to solve for; choose one of {names} with --solve-for")
         x = problem.variable(solve_for or var(entry.size), terms, counting=True)
         held = problem.held(x, level)
-        found = result.invert(stated, level, x, problem.at, timeout)
+        found = result.invert(stated, level, x, problem.at, timeout, sign)
     warn_if_held(problem.compounds.thawed(held))
     return problem.as_typed(found, held)
 
 
-def _sides(bound: Entry | Term, target: Term | None) -> tuple[Entry | Term, Term | None]:
+def _sides(bound: Entry | Term, target: Term | None) -> tuple[Entry | Term, Term | None, str]:
+    """The small side, the large one, and the sign between them."""
     if isinstance(bound, Entry) or bound.op not in ("le", "ge", "lt", "gt", "eq"):
-        return bound, target
-    if bound.op not in ("le", "ge"):
-        raise InputError("an inequality to solve is written with <= or >=")
+        return bound, target, "le"
     if target is not None:
         raise InputError("the inequality has its own target; leave out one of the two")
     left, right = bound.args
-    return (left, right) if bound.op == "le" else (right, left)
+    return (right, left, MIRRORED[bound.op]) if bound.op in ("ge", "gt") else (left, right, bound.op)
 
 
 def _default_target(entry: Entry, valued: Sequence[Term]) -> Term:

@@ -50,6 +50,8 @@ def table(
 ) -> tables.Tabular:
     """Values, or with `solve_for` least sample sizes, rounded up. Without values, formulas and sample complexities.
 
+    A mapping from names to bounds names the columns.
+
     >>> table("vc", vary={"eps": [0.1, 0.05]}, at={"d": 10, "delta": 0.05}, solve_for="n").values
     [[20630], [95911]]
     """
@@ -159,7 +161,8 @@ class _Job:
         for name, mapping in (("vary", vary), ("at", at)):
             if mapping is not None and not isinstance(mapping, Mapping):
                 raise InputError(f"`{name}` maps names to values; it cannot be a {type(mapping).__name__}")
-        if not (bounds := [bound for item in bounds for bound in listed(item)]):
+        columns = [pair for item in bounds for pair in _columns(item)]
+        if not (bounds := [bound for _, bound in columns]):
             raise InputError("name at least one bound; `ltsym list` shows the names")
         caller = Caller.of(bounds, given, target)
         read = read_call(bounds, at, listed(given), list(vary or {}), solve_for, target, vacuous)
@@ -186,10 +189,10 @@ class _Job:
             n, solving = _unknown(entries, problem.beside, unknown, known, list(values), list(varied))
         level = None if vacuous is None else read_number(vacuous, "the vacuous level")
         series = []
-        for entry, aim in zip(entries, problem.beside, strict=True):
+        for (called, _), entry, aim in zip(columns, entries, problem.beside, strict=True):
             own = variables(entry.bound.formula, aim)
             own += variables(*[problem.compounds.thawed(x) for x in own])
-            series.append(Series(entry, {x: v for x, v in values.items() if x in own}, level, compounds=compounds))
+            series.append(Series(entry, {x: v for x, v in values.items() if x in own}, level, called, compounds))
         return cls(series, varied, n, problem.beside, solving, compounds)
 
     @property
@@ -217,6 +220,16 @@ class _Job:
         result = self.compounds.thawed(result)
         warn_if_held(dict.fromkeys(h for column in result.series for h in column.held))
         return result
+
+
+def _columns(item: Any) -> list[tuple[str, Any]]:
+    """Each bound with the name that its column is to have, if any."""
+    if not isinstance(item, Mapping):
+        return [("", bound) for bound in listed(item)]
+    for name in item:
+        if not isinstance(name, str) or not name.strip():
+            raise InputError(f"a column's name is some text, not {name!r}")
+    return list(item.items())
 
 
 def _require_one_that_applies(series: Sequence[Series]) -> None:

@@ -1,5 +1,7 @@
 """The command line. A command's module is imported only when that command runs."""
 
+import atexit
+import gc
 import os
 import sys
 import traceback
@@ -127,3 +129,5 @@ def main() -> None:
     Exit status: 0 done or proved, 1 refuted, 2 bad input, 3 undecided,
     70 a fault in ltsym, 130 interrupted, 141 broken pipe.
     """
+    gc.set_threshold(50_000)  # formulas are many and small, and the collector would walk them again and again
+    atexit.register(gc.freeze)

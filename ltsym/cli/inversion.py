@@ -37,11 +37,12 @@ def eval_command(bound: str, at: dict[str, str], given: tuple[str, ...], digits:
 def invert_command(
     bound: str, target: str | None, solve_for: str | None, at: dict[str, str], given: tuple[str, ...], timeout: float
 ) -> Result:
-    """Solve BOUND <= TARGET: exactly, by an elementary form and, at values, for the least integer.
+    """Solve BOUND <= TARGET: as a textbook would, exactly and, at values, in numbers.
 
     \b
     ltsym invert vc --at d=10 --at delta=0.05 --at eps=0.1
     ltsym invert "sqrt(2*d*log(e*n/d)/n)" --given "n >= d >= 1"
     ltsym invert "2*exp(-2*n*eps^2) <= delta" --solve-for eps
+    ltsym invert "n < 8*log(n)"
     """
     return invert(bound, target, solve_for, given, at, timeout)

@@ -29,10 +29,18 @@ _PLOT_FORMATS = (*_TABLE_FORMATS, *PICTURES)
 _EMBEDDED = re.compile(r"data:image/png;base64,([A-Za-z0-9+/=]+)")
 
 
+def _named(ctx: click.Context, parameter: click.Parameter, bounds: tuple[str, ...]) -> tuple[Any, ...]:
+    """A bound is no equation, so NAME=BOUND names a column. The = of a sum stands inside brackets."""
+    found = [re.fullmatch(r"([^=<>({\\\[]+)=(.+)", bound, re.DOTALL) for bound in bounds]
+    return tuple(
+        [{pair[1].strip(): pair[2].strip()} if pair else bound for pair, bound in zip(found, bounds, strict=True)]
+    )
+
+
 def _comparing(function: Callable[..., None]) -> Callable[..., None]:
     """The arguments that tables and plots share."""
     options = [
-        click.argument("bounds", nargs=-1, required=True),
+        click.argument("bounds", nargs=-1, required=True, callback=_named),
         click.option(
             "--vary",
             multiple=True,
@@ -69,6 +77,7 @@ def table_command(
     \b
       ltsym table vc finite-class --vary n=100,1000,10000 --at d=10 --at H=100 --at delta=0.05
       ltsym table vc --solve-for n --vary eps=0.1,0.05 --at d=10 --at delta=0.05
+      ltsym table "slow=sqrt(d/n)" "fast=8*d/n" --vary n=100,1000 --at d=10
     """
     format = chosen_format(format, output, _TABLE_FORMATS, standalone)
     _write(publishing.table(*bounds, **options).render(format, standalone=standalone), output)

@@ -219,7 +219,7 @@ def _ordering(small: Term, large: Term, ratio: Term, found: Threshold, n: Term) 
 
 def threshold(bound: Bound, level: Term, n: Term) -> Threshold | None:
     with suppress(InputError):
-        inversion = invert(bound, level, n, timeout=inf)
+        inversion = invert(bound, level, n, timeout=inf, plain=False)
         for form in (inversion.sufficient_form, inversion.exact_form):
             if form and form.status == "proved" and form.solution.op == "ge":
                 return Threshold(form.value, form.given, certificate=form.certificate)

@@ -20,8 +20,10 @@ from ltsym.terms.errors import TooLarge
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, var
 from ltsym.theorems.entry import Entry
+from ltsym.theorems.wording import sidedness
 
 _SECONDS_A_CELL = 10
+_UNLIKE = "‡"
 _MODERATE = 2**900  # what is larger, or smaller than its reciprocal, takes the slow way
 
 
@@ -125,6 +127,30 @@ def provisos(series: Sequence[Series], names: Sequence[Words] = ()) -> list[Word
         for s, name in zip(series, names or [s.name for s in series], strict=True)
         if s.held
     ]
+
+
+def unlike(series: Sequence[Series]) -> dict[int, str]:
+    """The columns that answer another question than the first one that says what it bounds, each with what differs."""
+    found: dict[int, str] = {}
+    quantity = next((s.entry.bounds for s in series if s.entry.bounds), None)
+    sided = next((s.entry for s in series if s.entry.sides), None)
+    for i, entry in enumerate(s.entry for s in series):
+        differences = []
+        if quantity and entry.bounds and entry.bounds != quantity:
+            differences.append(f"bounds {entry.bounds.description}, not {quantity.description}")
+        if sided and entry.sides and entry.sides != sided.sides:
+            differences.append(f"is {sidedness(entry)}, not {sidedness(sided)}")
+        if differences:
+            found[i] = ", and ".join(differences)
+    return found
+
+
+def marked(series: Sequence[Series], names: Sequence[Words]) -> tuple[list[Words], list[Words]]:
+    """The names, with a sign on those that cannot be compared with the rest, and the note that explains it."""
+    odd = unlike(series)
+    clauses = [("; " * bool(k), names[i], " ", difference) for k, (i, difference) in enumerate(odd.items())]
+    notes: list[Words] = [(_UNLIKE, " Not comparable: ", clauses, ".")] if odd else []
+    return [(name, _UNLIKE) if i in odd else name for i, name in enumerate(names)], notes
 
 
 def assumed(series: Sequence[Series]) -> tuple[str, ...]:

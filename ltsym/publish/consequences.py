@@ -155,18 +155,19 @@ def _sample_complexity(detailed: Sequence[Series], columns: Sequence[Series]) ->
 
 
 def _solved(column: Series) -> list[Block]:
-    """The elementary form as a corollary, and the exact form, if it is another, as a remark."""
+    """The plainest form as a corollary, and the exact form, if it is another, as a remark."""
     general, example = _general(column)
     entry, n, target = column.entry, var(column.entry.size), var(column.entry.target)
     try:
         inversion = invert(general.entry.bound, target, n, timeout=_SECONDS)
-        found = [inversion.sufficient_form, inversion.exact_form]
+        found = [inversion.textbook_form, inversion.sufficient_form, inversion.exact_form]
     except (InputError, OutOfTime):
         return []
     if not (forms := [form for form in found if form and form.status == "proved" and form.solution.op == "ge"]):
         return []
     simple, exact = forms[0], forms[-1]
-    when = "exactly when" if simple is inversion.exact_form else "as soon as"
+    lossless = all(line.sign == "iff" for line in simple.lines)
+    when = "exactly when" if lossless else "as soon as"
     claim = (example, _supposing(simple, n), "Then the bound of ", _pointer(entry), " is at most ", target, f" {when}")
     notes = map(Paragraph, provisos([general.along([], n, target)]))
     blocks: list[Block] = [
@@ -178,7 +179,7 @@ def _solved(column: Series) -> list[Block]:
         ),
         Statement("proof", [Paragraph(("We solve for ", n, ":")), Chain(inversion.goal, simple.lines, ".")]),
     ]
-    if exact is not simple:
+    if exact is inversion.exact_form and not lossless:
         extra = [h for h in in_short(exact.given) if h not in simple.given and h.op != "in"]
         lambert = any(t.op in LAMBERT for t in subterms(exact.value))
         opening = (("For ", listing(extra), ", the") if extra else "The", " exact condition is")

@@ -10,7 +10,7 @@ from ltsym.derive.inversion.result import invert
 from ltsym.derive.orders.exposition import order_symbol
 from ltsym.derive.orders.rates import find_rate
 from ltsym.elaborate.reading import read_number
-from ltsym.publish.cells import Series, provisos
+from ltsym.publish.cells import Series, marked, provisos
 from ltsym.publish.tables import Style, Tabular, plain
 from ltsym.render.exposition import Block, Styled, Table, Words, listing
 from ltsym.terms.build import conjuncts, ge, gt, lt
@@ -52,16 +52,17 @@ def compare_formulas(
     rows: list[Sequence[Words]] = []
     notes: list[Words] = []
     series = [_along(column, n, target) for column, target in zip(series, targets, strict=True)]
-    names = [column.name if column.entry.name else f"({i})" for i, column in enumerate(series, 1)]
-    for name, column, target in zip(names, series, targets, strict=True):
+    names = [column.name if column.entry.name or column.called else f"({i})" for i, column in enumerate(series, 1)]
+    shown, odd = marked(series, names)
+    for name, label, column, target in zip(names, shown, series, targets, strict=True):
         formula = Styled("display", column.entry.bound.at(column.at).formula)
         size, needs = _sample_complexity(column, n, target, brief)
         if brief:
-            rows.append((name, formula, size))
+            rows.append((label, formula, size))
             notes += [("The size for ", name, " needs ", listing(needs), ".")] * bool(needs)
         else:
-            rows.append((name, formula, _hypotheses(column), _rate(column), _provided(size, needs)))
-    notes += provisos(series, names)
+            rows.append((label, formula, _hypotheses(column), _rate(column), _provided(size, needs)))
+    notes += [*provisos(series, names), *odd]
     if brief:
         return FormulaTable(("", "bound", "sample complexity"), rows, style, notes, series)
     level = listing(dict.fromkeys(column.at.get(t, t) for column, t in zip(series, targets, strict=True)), "or")
@@ -117,7 +118,8 @@ def _sample_complexity(column: Series, n: Term, target: Term, brief: bool) -> tu
         inversion = invert(bound, column.at.get(target, target), n)
     except (InputError, OutOfTime):
         return "none found", []
-    forms = [form for form in (inversion.sufficient_form, inversion.exact_form) if form and form.solution.op == "ge"]
+    found = inversion.textbook_form, inversion.sufficient_form, inversion.exact_form
+    forms = [form for form in found if form and form.solution.op == "ge"]
     if not (form := next((f for f in forms if f.status == "proved"), forms[0] if forms else None)):
         return "none found", []
     known = {

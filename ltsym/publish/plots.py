@@ -10,7 +10,7 @@ from math import log10, sqrt
 from typing import Any
 
 from ltsym.derive import numbers
-from ltsym.publish.cells import Cell, Series, fixed_values, provisos
+from ltsym.publish.cells import Cell, Series, fixed_values, provisos, unlike
 from ltsym.publish.tables import Style, Tabular, along, plain
 from ltsym.render.axes import Axis
 from ltsym.render.exposition import Block, Curve, Figure, Words, listing
@@ -133,6 +133,7 @@ def plot(
     series = along(series, [x], solved)
     caption = style.caption or (_described(series, x, axis, solved, crossings, level), [(" ", note) for note in notes])
     hypotheses = provisos(series)
+    hypotheses += [("Not comparable: ", series[i].name, f" {what}.") for i, what in unlike(series).items()]
     figure = Figure(
         x,
         solved[0] if solved else "bound",

@@ -10,8 +10,8 @@ from math import prod
 from typing import Any
 
 from ltsym.derive.bounds import Values
-from ltsym.publish.cells import Cell, Series, assumed, fixed_values, provisos
-from ltsym.render.exposition import Block, Figures, Styled, Table, Words, listing
+from ltsym.publish.cells import Cell, Series, assumed, fixed_values, marked, provisos, unlike
+from ltsym.render.exposition import Block, Figures, Ref, Styled, Table, Words, listing
 from ltsym.render.result import Result
 from ltsym.render.writers import Writer
 from ltsym.syntax.text import to_ascii
@@ -85,7 +85,7 @@ class NumberTable(Tabular):
         return [[number(cell.digits) if cell.digits else None for cell in row] for row in self.cells]
 
     def exposition(self) -> Sequence[Block]:
-        keys, names = list(self.points[0]), [series.name for series in self.series]
+        keys, (names, odd) = list(self.points[0]), marked(self.series, [series.name for series in self.series])
         rows = [[*map(_key, p.values()), *self._shown(row)] for p, row in zip(self.points, self.cells, strict=True)]
         header: list[Words] = [*keys, *names]
         if len(names) == 1 and len(keys) == 2 and (across := _distinct(self.points, keys[1])) and len(across) <= 8:
@@ -94,7 +94,7 @@ class NumberTable(Tabular):
             rows = [[group[0][0], *[row[2] for row in group]] for group in groups]
         style = self.style
         caption = style.caption or self._described()
-        notes = [*[self._described()] * bool(style.caption), *self._notes()]
+        notes = [*[self._described()] * bool(style.caption), *self._notes(), *odd]
         return [Table(header, rows, caption, notes, style.label, len(keys), style.siunitx)]
 
     def _shown(self, row: Sequence[Cell]) -> list[Words | Figures]:
@@ -110,7 +110,11 @@ class NumberTable(Tabular):
         fixed = fixed_values(self.series)
         where = (" at ", listing(fixed)) if fixed else ""
         subject = (
-            "each bound" if len(self.series) > 1 else "the bound" if self.series[0].called else self.series[0].name
+            "each bound"
+            if len(self.series) > 1
+            else "the bound"
+            if isinstance(self.series[0].called, Ref)
+            else self.series[0].name
         )
         if self.solved is None:
             return ("The value of ", subject, where, ", rounded up.")
@@ -128,7 +132,6 @@ class NumberTable(Tabular):
         if "inapplicable" in states:
             failing = dict.fromkeys(c.hypothesis for row in self.cells for c in row if c.hypothesis is not None)
             notes.append(("n/a: the bound does not apply", (", as it needs ", listing(failing)) * bool(failing), "."))
-        notes += [_differences(self.series)] if len({s.entry.bounds for s in self.series} - {None}) > 1 else []
         notes += ["The smallest entry of each row is highlighted."] * (self.style.bold_best and len(self.series) > 1)
         notes += [f"{_SHOWN[state]}: {reason}." for state, reason in _EXPLAINED.items() if state in states]
         return notes
@@ -139,6 +142,7 @@ class NumberTable(Tabular):
         for point, row in zip(self.points, self.cells, strict=True):
             notes = [f"{name}: {_remark(cell)}" for name, cell in zip(names, row, strict=True) if cell.state != "value"]
             notes += [f"{name}: if {h.text}" for name, s in zip(names, self.series, strict=True) for h in s.held]
+            notes += [f"{names[i]}: {difference}" for i, difference in unlike(self.series).items()]
             records.append([*map(to_ascii, point.values()), *[cell.digits for cell in row], "; ".join(notes)])
         return records
 
@@ -147,16 +151,13 @@ class NumberTable(Tabular):
             {"at": point, "cells": [{"state": cell.state, "value": cell.digits or None} for cell in row]}
             for point, row in zip(self.points, self.cells, strict=True)
         ]
-        columns = [{"name": plain(s.name), "bound": s.entry.bound.formula, "at": s.at} for s in self.series]
+        odd = unlike(self.series)
+        columns = [
+            {"name": plain(s.name), "bound": s.entry.bound.formula, "at": s.at, "not_comparable": odd.get(i)}
+            for i, s in enumerate(self.series)
+        ]
         solve_for = self.solved[0] if self.solved else None
         return {"solve_for": solve_for, "columns": columns, "rows": rows, "assumes": self.assumes}
-
-
-def _differences(series: Sequence[Series]) -> Words:
-    """Which columns bound something else than the first does."""
-    first, *others = [(column.name, column.entry.bounds) for column in series if column.entry.bounds]
-    odd = [(name, f" bounds {quantity.description}") for name, quantity in others if quantity != first[1]]
-    return (listing(odd), f", not {first[1].description}.")
 
 
 def _remark(cell: Cell) -> str:

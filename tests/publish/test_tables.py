@@ -18,6 +18,7 @@ def vc(n, d=10, delta="0.05"):
 
 def test_values(run):
     lines = run("table", "vc", "finite-class", "--vary", "n=100,1000,10000", *OPTIONS, "--format", "csv").stdout
+    lines = lines.replace('"finite-class: is two-sided, not one-sided"', "")
     assert lines == "n,vc,finite-class,notes\n100,0.9352,0.2037,\n1000,0.3736,0.06440,\n10000,0.1380,0.02037,\n"
 
 
@@ -143,3 +144,21 @@ def test_tables_typeset(compile_latex):
     ]
     latex = "\n".join(result.render("latex") for result in results)
     assert r"\caption{100\% of \#1 \& a\_b \textbackslash{}bad\{}" in latex and compile_latex(latex).exists()
+
+
+def test_named_columns(run):
+    made = table({"slow_50%": "sqrt(d/n)", "fast": "8*d/n"}, vary={"n": [1000]}, at={"d": 10})
+    assert made.render("csv").splitlines() == ["n,slow_50%,fast,notes", "1000,0.1,0.08,"]
+    assert r"slow\_50\%" in made.render("latex")
+    shown = run("table", "slow=1/sqrt(n)", "sum(i=1..3) i/n", "--vary", "n=100", "--format", "csv").stdout
+    assert shown.startswith("n,slow,") and "100,0.1,0.06" in shown
+    with pytest.raises(InputError, match="name is some text"):
+        table({1: "1/n"}, vary={"n": [1]})
+
+
+def test_bounds_that_are_not_comparable_are_marked():
+    options = {"vary": {"n": [100]}, "at": {"H": 10, "delta": 0.05}}
+    made = table("finite-class", "finite-class-one-sided", **options)
+    assert "‡ Not comparable: finite-class-one-sided is one-sided, not two-sided." in str(made)
+    assert "finite-class-one-sided: is one-sided, not two-sided" in made.render("csv")
+    assert "‡" not in str(table("finite-class", "hoeffding", **options))

@@ -273,7 +273,7 @@ def extremes(here: Position) -> Iterator[Move]:
 def combined(here: Position) -> Move | None:
     """Solved parts, as one maximum or minimum."""
     parts, op = here.statement.args, here.statement.args[0].op
-    if any(part.op != op for part in parts):
+    if op not in ("le", "ge") or any(part.op != op for part in parts):
         return None
     kind = "max" if (here.statement.op == "and") == (op == "ge") else "min"
     values = {"c": here.x, **{u.name: part.args[1] for u, part in zip(lemmas.numbered(len(parts)), parts, strict=True)}}

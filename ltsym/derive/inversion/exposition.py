@@ -1,69 +1,170 @@
-"""An inversion as a lecturer would tell it: hypotheses, one chain, and the numbers."""
+"""An inversion as a lecturer would tell it: the plain answer, one chain, the tighter answers, and the numbers."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
+from itertools import takewhile
 
 from ltsym.derive import numbers
 from ltsym.derive.bounds import Values, is_count, stated
 from ltsym.derive.inversion.forms import Form
 from ltsym.derive.inversion.least import Least
 from ltsym.derive.inversion.solutions import Solutions
+from ltsym.derive.inversion.spans import DIGITS, Span, Spans, shown
 from ltsym.kernel.context import Context
 from ltsym.kernel.replay import with_conditions
 from ltsym.render.exposition import Block, Chain, Items, Nested, Paragraph, Words, listing
 from ltsym.terms.build import MIRRORED, all_of, eq, ge, is_comparison, negation
+from ltsym.terms.definedness import literal
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, lift, node
 
 _LONG = 10**15  # from here on an integer is displayed, and also given roughly
-_DIGITS = 6
 
 
-def told(goal: Term, x: Term, at: Values, found: Solutions, first: Least | None, counted: bool) -> list[Block]:
-    blocks = list(_derivation(goal, found))
-    forms = list({id(form): form for form in (found.exact, found.sufficient) if form}.values())
+def told(
+    goal: Term, x: Term, at: Values, found: Solutions, first: Least | None, counted: bool, spans: Spans | None
+) -> list[Block]:
+    blocks: list[Block] = list(_derivation(goal, found)) if found.forms or not spans else [Chain(goal)]
+    forms = list({id(form): form for form in found.forms.values()}.values())
     if side := list(dict.fromkeys(claim for form in forms for claim in form.side_conditions)):
         blocks.append(Nested("Side conditions, each proved:", [Items(side)], folded=True))
+    met: list[int | Fraction]
     if counted:
-        blocks += _least(x, at, found, first)
-    elif at and forms:
-        blocks.append(
-            Paragraph(("At ", stated(at), " ", listing(_threshold(x, at, f, f is found.exact) for f in forms), "."))
-        )
-    return blocks
+        values, met = list(_least(x, at, found, first)), [first.value] if first else []
+    elif spans and not (at or spans.whole) and _is_a_number(found):
+        values, met = [], []
+    elif spans:
+        values = [Paragraph(_solved(goal, x, at, spans))]
+        met = [end for span in spans.spans for end in (span.low, span.high) if end is not None]
+        values += [Paragraph(("The elementary form gives ", size, "."))] if (size := _usable(x, at, found)) else []
+    else:
+        named = {"exact": found.exact, "elementary": None if found.sufficient is found.exact else found.sufficient}
+        sizes = [_threshold(x, at, form, name) for name, form in named.items() if at and form and form.is_threshold]
+        values, met = [Paragraph(("At ", stated(at), " ", listing(sizes), "."))] if sizes else [], []
+    needs = [h for form in forms for h in form.given if x in h.free and h.op != "in"]
+    if outside := [h for h in needs for k in met if numbers.decide(substitute(h, {**at, x: lift(k)})) is False]:
+        if not at:  # there is nothing more general to say
+            return [Chain(goal), *values]
+        return [*values, Paragraph(("The forms below cover only ", listing(in_short(outside)), ".")), *blocks]
+    return [*blocks, *values]
+
+
+def _is_a_number(found: Solutions) -> bool:
+    """Whether the exact form already says all that digits could."""
+    form = found.exact
+    return bool(form and form.is_threshold and literal(form.value) is not None and form.given == found.supposed)
 
 
 def _derivation(goal: Term, found: Solutions) -> Iterator[Block]:
-    exact, simple = found.exact, None if found.sufficient is found.exact else found.sufficient
-    main = exact or simple
     late = " in the time allowed" * found.out_of_time
-    if not main:
+    if not found.forms:
         yield Paragraph((f"No closed form was found{late} for",))
         yield Chain(goal, end=".")
         return
-    if not (exact and simple):
-        yield Paragraph(_supposing(main.given))
+    exact, simple = found.exact, found.consequence or found.sufficient
+    if plain := found.textbook:
+        yield from _textbook(goal, plain, found)
+    elif exact and simple and simple is not exact:
+        yield from _both(goal, exact, simple, found.supposed)
+    else:
+        [main] = {id(form): form for form in found.forms.values()}.values()
+        yield Paragraph((_supposing(main.given, found.supposed), ":"))
         yield Chain(goal, main.lines)
-        if not exact or not found.sufficient:
-            yield Paragraph(f"No {'elementary' if exact else 'exact'} form was found{late}.")
-        return
-    shared = next((i for i, (a, b) in enumerate(zip(exact.lines, simple.lines, strict=False)) if a != b), 0)
-    if shared == len(exact.lines) - 1:
-        yield Paragraph(_supposing([*exact.given, *simple.given]))
+    if not (exact and simple):
+        yield Paragraph(f"No {'elementary' if exact else 'exact'} form was found{late}.")
+
+
+def _shared(one: Form, other: Form) -> int:
+    """How many lines they start with alike."""
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one.lines, other.lines, strict=False))))
+
+
+def _rest(goal: Term, form: Form, before: Form) -> Chain:
+    shared = _shared(form, before)
+    return Chain(form.lines[shared - 1].term if shared else goal, form.lines[shared:])
+
+
+def _both(goal: Term, exact: Form, simple: Form, supposed: Sequence[Term]) -> Iterator[Block]:
+    if (shared := _shared(exact, simple)) == len(exact.lines) - 1:
+        yield Paragraph((_supposing([*exact.given, *simple.given], supposed), ":"))
         yield Chain(goal, [*exact.lines, *simple.lines[shared:]])
         if spared := [h for h in exact.given if h not in simple.given]:
-            yield Paragraph(("The last line suffices without ", listing(spared), "."))
+            yield Paragraph(("The last line does not need ", listing(spared, "or"), "."))
         return
-    yield Paragraph(_supposing(exact.given))
+    yield Paragraph((_supposing(exact.given, supposed), ":"))
     yield Chain(goal, exact.lines)
     same = set(simple.given) == set(exact.given)
-    yield Paragraph("More simply:" if same else _supposing(simple.given, "More simply, for "))
-    yield Chain(exact.lines[shared - 1].term if shared else goal, simple.lines[shared:])
+    yield Paragraph(("More simply" if same else _supposing(simple.given, supposed, "More simply, for "), ":"))
+    yield _rest(goal, simple, exact)
 
 
-def _supposing(given: Sequence[Term], opening: str = "For ") -> Words:
-    return opening, listing(in_short(given)), ":"
+def _textbook(goal: Term, plain: Form, found: Solutions) -> Iterator[Block]:
+    exact, simple = found.exact, found.sufficient
+    lossless = all(line.sign == "iff" for line in plain.lines)
+    region = listing(in_short([h for h in plain.given if h is not ge(plain.solution.args[0], 1)]))
+    yield Paragraph(("For ", region, ", the target is met ", "exactly when" if lossless else "as soon as"))
+    yield Chain(plain.solution, end=".")
+    yield Paragraph("Indeed:")
+    yield Chain(goal, plain.lines)
+    if simple and simple is not plain and (narrower := [h for h in plain.given if h not in simple.given]):
+        instead = [h for h in simple.given if h not in plain.given]
+        scope = ("needs only ", listing(instead), " in place of ") if instead else "does not need "
+        yield Paragraph(("The tighter form ", simple.solution, " ", scope, listing(narrower), "."))
+    if exact and exact is not simple:
+        extra = [h for h in exact.given if h not in found.supposed]
+        yield Paragraph(("Exactly", (", provided that ", listing(in_short(extra))) * bool(extra), ":"))
+        yield _rest(goal, exact, plain)
+
+
+def _supposing(given: Sequence[Term], supposed: Sequence[Term], opening: str = "For ") -> Words:
+    """What a step had to add is told apart from what was given."""
+    own, added = ([h for h in given if (h in supposed) == wanted] for wanted in (True, False))
+    return opening, listing(in_short(own)), (", provided that ", listing(in_short(added))) * bool(added)
+
+
+def _solved(goal: Term, x: Term, at: Values, found: Spans) -> Words:
+    opening: Words = ("At ", stated(at), " ") if at else "In numbers, "
+    limits = [h for h in found.domain if h.op != "in"]
+    within = (" with ", listing(in_short(limits))) * bool(limits)
+    if not found.spans:
+        return opening, "there is no solution", within, "."
+    if goal.op == "eq":
+        roots = [_root(x, span) for span in found.spans]
+        return (
+            opening,
+            "the solution",
+            "s" * bool(roots[1:]),
+            within,
+            " are " if roots[1:] else " is ",
+            listing(roots),
+            ".",
+        )
+    if found.whole:
+        last = found.spans[-1].high
+        largest = ("; the largest ", x, " is ", _grouped(int(last))) if last is not None else ""
+        return opening, "the integer solutions are ", listing((s.about(x) for s in found.spans), "and"), largest, "."
+    if found.spans == (Span(None, None),):
+        return opening, "every ", x, within, " is a solution."
+    ends = [lift(end) for span in found.spans for end in (span.low, span.high) if end is not None]
+    exact = all(numbers.decide(substitute(node("eq", *goal.args), {**at, x: end})) for end in ends)
+    rounded = "." if exact else f", to {DIGITS} digits and rounded to the safe side."
+    return opening, "the solutions", within, " are ", listing(span.about(x) for span in found.spans), rounded
+
+
+def _root(x: Term, span: Span) -> Words:
+    assert span.low is not None and span.high is not None
+    return span.about(x) if span.low == span.high else (x, " between ", shown(span.low), " and ", shown(span.high))
+
+
+def _usable(x: Term, at: Values, found: Solutions) -> Term | None:
+    """What a form that gives something away says at the values, if it applies there."""
+    form = found.sufficient
+    with suppress(InputError):
+        if form and form is not found.exact and form.is_threshold and not _broken(form, x, at):
+            return _at_values(x, at, form)
+    return None
 
 
 def in_short(given: Sequence[Term]) -> list[Term]:
@@ -96,7 +197,7 @@ def _broken(form: Form, x: Term, at: Values) -> Term | None:
     free_of_x = [h for h in with_conditions(form.given) if x not in h.free]
     value = substitute(form.value, at)
     if is_count(x, form.given):
-        value = node("max", node("ceiling", value), 1) if form.solution.op == "ge" else node("floor", value)
+        value = node("max", node("ceiling", value), 1) if form.solution.op[0] == "g" else node("floor", value)
     point = {**at, x: value}
     for claim in [*free_of_x, *with_conditions((ge(form.value, 0),))[:-1], *with_conditions(form.given)]:
         numeric = substitute(claim, point)
@@ -123,32 +224,40 @@ def _least(x: Term, at: Values, found: Solutions, first: Least | None) -> Iterat
 
 
 def _comparison(x: Term, at: Values, found: Solutions, least: int) -> Words:
-    form = found.sufficient
-    if form is None or form is found.exact or form.solution.op != "ge":
-        return ""
-    with suppress(InputError):
-        if broken := _broken(form, x, at):
-            return "; the elementary form does not apply, as it needs ", broken
-        if (size := numbers.ceiling(substitute(form.value, at))) is not None:
-            permille = -(-1_000 * (max(size, 1) - least) // least)
-            excess = f"{permille / 10:+.1f}" if permille < 95 else f"{(permille + 5) // 10:+,}"
-            return "; the elementary form gives ", _grouped(max(size, 1)), f" ({excess}%)" * (permille > 0)
-    return ""
+    simple = None if found.sufficient is found.exact else found.sufficient
+    plain = found.textbook if found.textbook and any(line.sign != "iff" for line in found.textbook.lines) else None
+    same = plain and simple and all(line.sign == "iff" for line in plain.lines[_shared(plain, simple) :])
+    sizes: list[Words] = []
+    for name, form in {"textbook": plain, "elementary": None if same else simple}.items():
+        with suppress(InputError):
+            if form is None or form.solution.op not in ("ge", "gt"):
+                continue
+            if broken := _broken(form, x, at):
+                sizes.append((f"the {name} form does not apply, as it needs ", broken))
+            elif (size := _whole(form, at)) is not None:
+                permille = -(-1_000 * (max(size, 1) - least) // least)
+                excess = f"{permille / 10:+.1f}" if permille < 95 else f"{(permille + 5) // 10:+,}"
+                sizes.append((f"the {name} form gives ", _grouped(max(size, 1)), f" ({excess}%)" * (permille > 0)))
+    return ("; ", listing(sizes)) if sizes else ""
 
 
-def _threshold(x: Term, at: Values, form: Form, exact: bool) -> Words:
+def _whole(form: Form, at: Values) -> int | None:
+    """The first or the last integer that meets the form."""
+    op, value = form.solution.op, substitute(form.value, at)
+    nearest = numbers.floor(value) if op in ("le", "gt") else numbers.ceiling(value)
+    return None if nearest is None else nearest + {"gt": 1, "lt": -1}.get(op, 0)
+
+
+def _at_values(x: Term, at: Values, form: Form) -> Term:
     """Rounded to the safe side."""
-    name, op = "the exact form" if exact else "the elementary form", form.solution.op
+    op = form.solution.op
+    if is_count(x, form.given) and op != "eq" and (whole := _whole(form, at)) is not None:
+        return node(op[0] + "e", x, whole)
+    rounding = {"g": "up", "l": "down", "e": "nearest"}[op[0]]
+    return node(op, x, numbers.as_term(numbers.figures(substitute(form.value, at), DIGITS, rounding)))
+
+
+def _threshold(x: Term, at: Values, form: Form, name: str) -> Words:
     if broken := _broken(form, x, at):
-        return name, " does not apply, as it needs ", broken
-    value = substitute(form.value, at)
-    if (
-        is_count(x, form.given)
-        and (whole := numbers.floor(value) if op == "le" else numbers.ceiling(value)) is not None
-    ):
-        return name, " gives ", node(op, x, whole)
-    return (
-        name,
-        " gives ",
-        node(op, x, numbers.as_term(numbers.figures(value, _DIGITS, "up" if op == "ge" else "down"))),
-    )
+        return f"the {name} form does not apply, as it needs ", broken
+    return f"the {name} form gives ", _at_values(x, at, form)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ltsym.derive.inversion.moves import Blocked, Move, Position, folded
 from ltsym.derive.inversion.routes import Route, exact_route, is_elementary
@@ -10,9 +11,9 @@ from ltsym.derive.inversion.script import Script, Unproved, carried, searched
 from ltsym.derive.numbers import EVIDENT
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Rejected, Step
-from ltsym.kernel.replay import Certificate, obligation, replay
+from ltsym.kernel.replay import Certificate, Judgement, obligation, replay
 from ltsym.render.exposition import Line
-from ltsym.terms.build import ONE, all_of, conjuncts, ge, implies, le, negation
+from ltsym.terms.build import all_of, conjuncts, implies, is_comparison, negation
 from ltsym.terms.clock import OutOfTime
 from ltsym.terms.errors import TooLarge
 from ltsym.terms.tree import Term, node, variables
@@ -22,18 +23,38 @@ _ADMIT = Step("admit")
 
 @dataclass(frozen=True)
 class Form:
-    """Under `given`, the solution implies the inequality; if the form is exact it is equivalent to it."""
+    """Under `given`, the solution implies the inequality, follows from it, or both, as its lines say."""
 
-    solution: Term  # x >= value, or x <= value
+    solution: Term  # x compared with a value; of an exact form, also a range or several alternatives
     given: tuple[Term, ...]
-    lines: tuple[Line, ...]
+    derivation: tuple[Line, ...]
     certificate: Certificate
-    status: str
     side_conditions: tuple[Term, ...]  # proved from `given`
+    quoted_in: "Form | None" = None  # a form whose certificate holds this one's, so that one replay serves both
+
+    @cached_property
+    def _judgement(self) -> Judgement:
+        if self.quoted_in and self.quoted_in.status == "proved":
+            return self.quoted_in._judgement
+        return replay(self.certificate)
+
+    @property
+    def status(self) -> str:
+        return self._judgement.status
+
+    @property
+    def lines(self) -> tuple[Line, ...]:
+        rejected = self._judgement.complaint
+        return tuple([replace(line, checked=False) for line in self.derivation]) if rejected else self.derivation
 
     @property
     def value(self) -> Term:
         return self.solution.args[1]
+
+    @property
+    def is_threshold(self) -> bool:
+        """Whether it has one `value`."""
+        return is_comparison(self.solution)
 
 
 @dataclass
@@ -85,24 +106,13 @@ class Hypotheses:
         with suppress(Unproved, Rejected):
             for condition in [c for move in route for c in move.needs]:
                 trial._prove(condition, Script(trial.ctx).proof_of(condition))
-            trial._state_simply(node(solved.op[0] + "t", *solved.args) if strict else solved)
+            trial._state(node(solved.op[0] + "t", *solved.args) if strict else solved)
             for move in () if strict else reversed(route):
                 trial._prove(move.before, move.proof(backward=True))
             trial._prove(need, Script(trial.ctx).proof_of(need))
             self.stated, self.ctx, self.proofs = trial.stated, trial.ctx, trial.proofs
             return True
         return False
-
-    def _state_simply(self, solved: Term) -> None:
-        """A long upper bound that is at least 1 gives way to 1."""
-        x, value = solved.args
-        long = solved.op == "le" and value.free and value.size > 5 and x is self.target
-        if long and (proof := searched(self.ctx, ge(value, 1))):
-            self._prove(ge(value, 1), proof)
-            self._state(le(x, ONE))
-            self._prove(solved, Script(self.ctx).proof_of(solved))
-        else:
-            self._state(solved)
 
 
 def _chained(statements: Sequence[Term]) -> Step:
@@ -113,33 +123,43 @@ def _chained(statements: Sequence[Term]) -> Step:
     return Step("suppose", (), (proof,))
 
 
-def certified(goal: Term, route: Route, hypotheses: Hypotheses, exact: bool) -> Form:
-    """A move that cannot be proved is admitted, so that the form is undecided and its line is marked."""
+def certified(goal: Term, route: Route, hypotheses: Hypotheses, before: Form | None = None) -> Form:
+    """A move that cannot be proved is admitted, so that the form is undecided and its line is marked.
+
+    With a form `before`, the route goes on from its solution.
+    """
     moves = folded(route)
-    for move in moves:
-        for need in move.needs:
-            hypotheses.secure(need)
-    facts, lines = dict(hypotheses.proofs), []
+    for need in [
+        *(conjuncts(all_of(before.given)) if before else ()),
+        *[need for move in moves for need in move.needs],
+    ]:
+        hypotheses.secure(need)
+    facts, lines = dict(hypotheses.proofs), list(before.derivation if before else ())
+    if before:
+        quoted = obligation(before.certificate.claim, before.given)
+        facts[quoted.claim] = carried(quoted.context, quoted.claim, before.certificate.proof)
     for move in moves:
         proofs = {claim: _proof(move, backward) for backward, claim in _implications(move).items()}
         facts |= proofs
-        lines.append(Line("iff" if move.forth else "if", move.after, move.reason, _ADMIT not in proofs.values()))
-    statements = [goal, *[move.after for move in moves]]
-    ends = {implies(statements[-1], goal): _chained(statements)}
-    if exact:
+        onwards = not move.back or any(line.sign == "implies" for line in lines)  # the rest is read one way too
+        sign = "implies" if onwards else "iff" if move.forth else "if"
+        lines.append(Line(sign, move.after, move.reason, _ADMIT not in proofs.values()))
+    statements = [goal, *([before.solution] if before else []), *[move.after for move in moves]]
+    ends = {}
+    if all(line.sign != "implies" for line in lines):
+        ends[implies(statements[-1], goal)] = _chained(statements)
+    if all(line.sign != "if" for line in lines):
         ends[implies(goal, statements[-1])] = _chained(statements[::-1])
     facts = facts | ends | facts  # with one move, the move is the theorem
     claim, given = all_of(ends), tuple(hypotheses.stated)
     last = Step("conjunction", (), tuple([EVIDENT for _ in conjuncts(obligation(claim, ()).claim)]))
     certificate = Certificate(claim, given, Step("have", tuple(facts), (*facts.values(), last)))
-    judgement = replay(certificate)
-    if judgement.complaint:
-        lines = [Line(line.sign, line.term, line.reason, checked=False) for line in lines]
-    return Form(statements[-1], given, tuple(lines), certificate, judgement.status, tuple(hypotheses.proofs))
+    return Form(statements[-1], given, tuple(lines), certificate, tuple(hypotheses.proofs))
 
 
 def _implications(move: Move) -> dict[bool, Term]:
-    return {True: implies(move.after, move.before), **({False: implies(move.before, move.after)} if move.forth else {})}
+    both = {True: implies(move.after, move.before), False: implies(move.before, move.after)}
+    return {backward: claim for backward, claim in both.items() if (move.back if backward else move.forth)}
 
 
 def _proof(move: Move, backward: bool) -> Step:

@@ -19,11 +19,11 @@ from ltsym.kernel.intervals import Interval, enclose, fraction, precision, truth
 from ltsym.kernel.replay import Certificate, obligation, replay, with_conditions
 from ltsym.kernel.trends import worst_ends
 from ltsym.syntax.text import to_text
-from ltsym.terms.build import all_of, conjuncts, ge, integer, le, negation
+from ltsym.terms.build import all_of, conjuncts, ge, integer, negation
 from ltsym.terms.clock import tick
 from ltsym.terms.errors import InputError, TooLarge
 from ltsym.terms.substitution import substitute
-from ltsym.terms.tree import Term, lift
+from ltsym.terms.tree import Term, lift, node
 
 MAX_BITS = 12_288  # of a least integer: about 3,700 digits
 _LADDER = (0, 4, 10, 16, 24, 40, 64, 128, 256, 512, 1_024, 2_048, 4_000, 8_192, MAX_BITS)
@@ -41,14 +41,14 @@ class Least:
     failing: Term | None  # what fails there
 
 
-def least(bound: Bound, target: Term, n: Term, at: Values) -> Least | None:
+def least(bound: Bound, target: Term, n: Term, at: Values, sign: str = "le") -> Least | None:
     """None if the kernel could not confirm an answer."""
     bound, target = kl_inverse.unfolded(bound, target)
     require_values([bound.formula, target], at, but=n)
     check_values(bound, at, target)
     valued = bound.at(at)
     given = [part for hypothesis in valued.given for part in conjuncts(hypothesis) if part.free == {n}]
-    return least_from(all_of([*given, le(valued.formula, substitute(target, at))]), n)
+    return least_from(all_of([*given, node(sign, valued.formula, substitute(target, at))]), n)
 
 
 def least_from(claim: Term, n: Term) -> Least | None:
@@ -120,7 +120,7 @@ def _crossing(parts: list[Term], n: Term, low: int, high: int) -> int:
     def excess(k: int) -> arb | None:
         """The log of bound over target, which is close to linear in log k for most bounds."""
         box = {n: _point(k)}
-        sides = [enclose(side, box, bits) for side in last.args] if last.op == "le" else [None]
+        sides = [enclose(side, box, bits) for side in last.args] if last.op in ("le", "lt") else [None]
         if not all(side and side.low > 0 and side.high.is_finite() for side in sides):
             return None
         with precision(bits):

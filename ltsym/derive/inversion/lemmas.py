@@ -5,7 +5,7 @@ from fractions import Fraction
 from ltsym.derive.inversion.script import Argument, Lemma, Parts, Script
 from ltsym.derive.numbers import EVIDENT
 from ltsym.kernel.goals import RULES, Step
-from ltsym.terms.build import TRUE, E, add, all_of, any_of, eq, exp, ge, gt, le, log, lt
+from ltsym.terms.build import TRUE, E, add, all_of, any_of, eq, exp, gap, ge, gt, le, log, lt, negation
 from ltsym.terms.clock import remembered
 from ltsym.terms.tree import Term, lift, node, var
 from ltsym.theories.functions.signature import W_LOWER, W
@@ -23,10 +23,10 @@ def _axiom(script: Script, name: str, *args: Term) -> Term:
 
 LOG_KEEPS = Lemma([gt(u, 0), gt(v, 0), le(u, v)], le(log(u), log(v)))
 LOG_SHOWS = Lemma(
-    [gt(u, 0), gt(v, 0), le(log(u), log(v))], le(u, v), lambda p: _axiom(p, "logarithms_compare", le(u, v))
+    [gt(u, 0), gt(v, 0), le(log(u), log(v))], le(u, v), lambda p: _axiom(p, "logarithms_compare", p.aim(le(u, v)))
 )
 EXP_KEEPS = Lemma([le(u, v)], le(exp(u), exp(v)))
-EXP_SHOWS = Lemma([le(exp(u), exp(v))], le(u, v), lambda p: _axiom(p, "exponentials_compare", le(u, v)))
+EXP_SHOWS = Lemma([le(exp(u), exp(v))], le(u, v), lambda p: _axiom(p, "exponentials_compare", p.aim(le(u, v))))
 
 
 def _power_keeps(p: Script) -> None:
@@ -35,7 +35,7 @@ def _power_keeps(p: Script) -> None:
         q.combine(le(log(u**r), log(v**r)), [(r, q.use(LOG_KEEPS, u=u, v=v))])
         q.use(LOG_SHOWS, u=u**r, v=v**r)
 
-    p.by_cases(le(u**r, v**r), gt(u, 0), positive)
+    p.by_cases(p.aim(le(u**r, v**r)), gt(u, 0), positive)
 
 
 def _power_shows(p: Script) -> None:
@@ -44,7 +44,10 @@ def _power_shows(p: Script) -> None:
         q.combine(le(log(u), log(v)), [(1 / r, q.use(LOG_KEEPS, u=u**r, v=v**r))])
         q.use(LOG_SHOWS, u=u, v=v)
 
-    p.by_cases(le(u, v), gt(u, 0), positive)
+    if p.strict:
+        p.by_contradiction(lt(u, v), le(v**r, u**r), lambda q: q.use(POWER_KEEPS, u=v, v=u, r=r))
+    else:
+        p.by_cases(le(u, v), gt(u, 0), positive)
 
 
 POWER_KEEPS = Lemma([gt(r, 0), ge(u, 0), ge(v, 0), le(u, v)], le(u**r, v**r), _power_keeps)
@@ -139,18 +142,22 @@ def _lower_root(p: Script) -> tuple[Term, Term]:
 def _from_lower_root(p: Script) -> None:
     root, equation = _lower_root(p)
     excess = p.combine(ge((y - root) * (root - a), 0), [(y - root, p.combine(ge(root, a), [(a, le(_LOWER, -1))]))])
-    p.combine(_DOMINATES, [(a, p.use(TANGENT, u=y / root)), (1 / root, excess), (-a, equation)])
+    if p.strict:
+        p.combine(gt(y / root, 1), [(1 / root, gt(y, root))])
+    tangent = p.use(STRICT_TANGENT if p.strict else TANGENT, u=y / root)
+    p.combine(p.aim(_DOMINATES), [(a, tangent), (1 / root, excess), (-a, equation)])
 
 
 def _to_lower_root(p: Script) -> None:
     root, equation = _lower_root(p)
 
     def absurd(q: Script) -> None:
-        q.combine(gt(root / y, 1), [(1 / y, lt(y, root))])
-        parts = [(a, q.use(STRICT_TANGENT, u=root / y)), (root / y, _DOMINATES), (-a, equation)]
+        q.combine((ge if q.strict else gt)(root / y, 1), [(1 / y, negation(q.aim(ge(y, root))))])
+        tangent = q.use(TANGENT if q.strict else STRICT_TANGENT, u=root / y)
+        parts = [(a, tangent), (root / y, q.aim(_DOMINATES)), (-a, equation)]
         q.combine(gt(lift(0), 0), [*parts, (a * (root / y - 1), q.use(LOG_KEEPS, u=m, v=y))])
 
-    p.by_contradiction(ge(y, root), gt(lift(0), 0), absurd)
+    p.by_contradiction(p.aim(ge(y, root)), gt(lift(0), 0), absurd)
 
 
 FROM_LOWER_ROOT = Lemma([*_BEYOND_PEAK, ge(y, -a * _LOWER)], _DOMINATES, _from_lower_root)
@@ -193,9 +200,10 @@ def product_root(solved: bool) -> Lemma:
     def argue(p: Script) -> None:
         _axiom(p, "lambert", _UPPER)
         if solved:
-            p.by_contradiction(explicit, gt(z, w * exp(w)), lambda q: q.use(rising("gt"), u=w, v=_UPPER))
+            op = "ge" if p.strict else "gt"
+            p.by_contradiction(p.aim(explicit), node(op, z, w * exp(w)), lambda q: q.use(rising(op), u=w, v=_UPPER))
         else:
-            p.use(rising("ge"), u=_UPPER, v=w)
+            p.use(rising("gt" if p.strict else "ge"), u=_UPPER, v=w)
 
     return Lemma([ge(w, -1), ge(z, -1 / E), implicit if solved else explicit], explicit if solved else implicit, argue)
 
@@ -247,6 +255,42 @@ def to_root(past_vertex: bool) -> Lemma:
 FROM_ROOT = Lemma([*_ROOTED, _PAST_ROOT], _QUADRATIC, _from_root)
 
 
+def _between_roots(p: Script) -> None:
+    p.combine(le((2 * a * w - b) ** 2, r**2), [(4 * a, le(a * w**2, b * w + c)), (1, _DISCRIMINANT)])
+    for inside, outside in ((le(2 * a * w, b + r), 2 * a * w - b), (ge(2 * a * w, b - r), b - 2 * a * w)):
+        p.by_cases(p.aim(inside), ge(outside, 0), lambda q, side=outside: q.use(POWER_SHOWS, u=side, v=r, r=2))  # type: ignore[misc]
+
+
+BETWEEN_ROOTS = Lemma(
+    [*_ROOTED, le(a * w**2, b * w + c)], all_of([le(2 * a * w, b + r), ge(2 * a * w, b - r)]), _between_roots
+)
+
+
+def _below_root(p: Script) -> None:
+    p.combine(le(b**2, r**2), [(4 * a, ge(c, 0)), (1, _DISCRIMINANT)])
+    p.by_cases(le(b, r), ge(b, 0), lambda q: q.use(POWER_SHOWS, u=b, v=r, r=2))
+    other = p.combine(ge(2 * a * w, b - r), [(2 * a, ge(w, 0)), (1, le(b, r))])
+    p.combine(le(a * w**2, b * w + c), [(gap(other), le(2 * a * w, b + r)), (-1, _DISCRIMINANT)], 4 * a)
+
+
+BELOW_ROOT = Lemma([*_ROOTED, ge(c, 0), ge(w, 0), le(2 * a * w, b + r)], le(a * w**2, b * w + c), _below_root)
+
+_SELF_BOUND = ge(w**2, b * w + s**2)
+_SPELT_OUT = ge(w**2, s**2 + b * s + b**2)
+
+
+def _self_bounding(p: Script) -> None:
+    def large(q: Script) -> None:
+        q.combine(q.aim(_SELF_BOUND), [(w + s, gt(w, s + b)), (s, ge(b, 0))])
+
+    p.by_cases(
+        p.aim(_SELF_BOUND), le(w, s + b), lambda q: q.combine(_SELF_BOUND, [(1, _SPELT_OUT), (b, le(w, s + b))]), large
+    )
+
+
+SELF_BOUNDING = Lemma([ge(b, 0), ge(s, 0), _SPELT_OUT], _SELF_BOUND, _self_bounding)
+
+
 def _by_squares(p: Script) -> None:
     p.by(ge((w - b) ** 2, 0), "arithmetic", lift(1), (w - b) ** 2)
     p.combine(ge(w**2, b * w + c), [(1, ge(w**2, b**2 + 2 * c)), (1, ge((w - b) ** 2, 0))], lift(2))
@@ -273,11 +317,33 @@ def numbered(count: int) -> list[Term]:
 
 
 @remembered()
-def cauchy_schwarz(count: int) -> Lemma:
-    us = numbered(count)
-    claim = le(add(us) ** 2, count * add(x**2 for x in us))
-    squares = add((p - q) ** 2 for i, p in enumerate(us) for q in us[:i])
+def cauchy_schwarz(*shares: Fraction) -> Lemma:
+    """For shares that add up to 1."""
+    pairs = list(zip(numbered(len(shares)), shares, strict=True))
+    claim = le(add(x for x, _ in pairs) ** 2, add(x**2 / q for x, q in pairs))
+    squares = add(lift(p * q) * (x / p - y / q) ** 2 for i, (x, p) in enumerate(pairs) for y, q in pairs[:i])
     return Lemma([], claim, lambda p: p.by(claim, "arithmetic", lift(1), squares))
+
+
+@remembered()
+def power_of_sum(count: int, q: Fraction) -> Lemma:
+    """A power above 1 is convex, and one below 1 is subadditive."""
+    us = numbered(count)
+    whole, factor = add(us), lift(count) ** (q - 1) if q > 1 else lift(1)
+    claim = le(whole**q, factor * add(x**q for x in us))
+    tangent = Lemma([ge(t, 0)], ge(t**q, 1 + q * (t - 1)))
+
+    def positive(p: Script) -> None:
+        parts = []
+        for x in us:
+            if q > 1:
+                parts.append((whole**q / count, p.use(tangent, t=count * x / whole)))
+            else:
+                p.use(POWER_KEEPS, u=p.combine(le(x / whole, 1), [(1 / whole, le(x, whole))]).args[0], v=1, r=q)
+                parts.append((whole**q, p.use(HIGHER_POWER, u=(x / whole) ** q, r=1 / q)))
+        p.combine(claim, parts)
+
+    return Lemma([ge(x, 0) for x in us], claim, lambda p: p.by_cases(claim, gt(whole, 0), positive))
 
 
 @remembered()
@@ -293,10 +359,10 @@ def extreme(op: str, relation: str, count: int, apart: bool) -> Lemma:
             return lambda p: None
         first, second, *rest = left
         wins = ge(first, second) if op == "max" else le(first, second)
-        return lambda p: p.by_cases(claim, wins, tournament([first, *rest]), tournament([second, *rest]))
+        return lambda p: p.by_cases(p.aim(claim), wins, tournament([first, *rest]), tournament([second, *rest]))
 
     def from_each(p: Script) -> None:
-        cases = [p.within(case, claim, tournament(us)) for case in premise.args]
-        p.have(claim, Step("either", (premise,), (EVIDENT, *cases)))
+        cases = [p.within(case, p.aim(claim), tournament(us)) for case in p.aim(premise).args]
+        p.have(p.aim(claim), Step("either", (p.aim(premise),), (EVIDENT, *cases)))
 
     return Lemma([premise], claim, from_each if premise.op == "or" else tournament(us))

@@ -7,9 +7,10 @@ from fractions import Fraction
 from ltsym.algebra.products import number, total, whole
 from ltsym.derive.inversion import lemmas
 from ltsym.derive.inversion.moves import Blocked, Move, Position, ordered
-from ltsym.derive.inversion.script import Script
+from ltsym.derive.inversion.script import Argument, Script
 from ltsym.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, within
-from ltsym.terms.build import ONE, E, add, ge, gt, le, log, mul
+from ltsym.render.exposition import Words
+from ltsym.terms.build import ONE, E, add, ge, gt, le, log, lt, mul
 from ltsym.terms.definedness import literal
 from ltsym.terms.tree import Term, subterms
 
@@ -28,6 +29,9 @@ def _swaps(here: Position) -> Iterator[Swap]:
             u = total([*reading.terms(t.args[0]), number(-1)])
             yield t, 2 * u / (2 + u), -1, (ge(u, 0),)
             yield t, u, 1, ()
+        elif t.op == "exp" and here.ctx.evident(ge(u := t.args[0], 0)):
+            yield t, 1 / (1 - u), 1, (lt(u, 1),)
+            yield t, 1 + 2 * u, 1, (le(u, 1),)
         elif t.op in ("min", "max"):
             yield from ((t, arg, 1 if t.op == "min" else -1, ()) for arg in t.args if here.has_x(arg))
             if t.op == "max":
@@ -120,7 +124,8 @@ def _replaced(here: Position, term: Term, swap: Swap, wanted: int) -> tuple[Term
     return current, argue if steps else None
 
 
-def _move(here: Position, swap: Swap) -> Iterator[Move]:
+def swapped(here: Position, swap: Swap, reason: Words = "", argue: Argument = lambda p: None) -> Iterator[Move]:
+    """`argue` compares the part with what replaces it, where search would be slow to."""
     old, new, larger, needs = swap
     here = here.needing(*needs)
     (small, first), (large, second) = (
@@ -130,12 +135,13 @@ def _move(here: Position, swap: Swap) -> Iterator[Move]:
         after = le(small, large) if here.statement.op == "le" else ge(large, small)
 
         def back(p: Script) -> None:
+            argue(p)
             p.combine(here.statement, [(1, after), *[(1, carry(p)) for carry in (first, second) if carry]])
 
-        yield here.move(after, ("use ", (le if larger > 0 else ge)(old, new)), back, None)
+        yield here.move(after, reason or ("use ", (le if larger > 0 else ge)(old, new)), back, None)
 
 
 def majorants(here: Position) -> Iterator[Move]:
     for swap in list(_swaps(here))[:_MOST]:
         with suppress(Blocked):
-            yield from _move(here, swap)
+            yield from swapped(here, swap)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ltsym.algebra.products import Product, Reading, collected, factored, is_slow, total, whole
-from ltsym.derive.inversion.script import Argument, Script, carried
+from ltsym.derive.inversion.script import Argument, Script, Unproved, carried
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Step
 from ltsym.kernel.signs import NEGATIVE, NONPOSITIVE, POSITIVE
@@ -30,30 +30,39 @@ class Move:
     reason: Words
     ctx: Context  # holds the needs, and those of earlier moves
     needs: tuple[Term, ...]
-    back: Argument  # shows `before` from `after`
-    forth: Argument | None  # and the converse, if it holds
+    back: Argument | None  # shows `before` from `after`, if that follows
+    forth: Argument | None  # and the converse
     absorbs: bool = False  # whether a reader takes a rearrangement just before it in stride
+    _proofs: dict[tuple[bool, bool], Step] = field(default_factory=dict, init=False)  # several forms share a move
 
-    def proof(self, backward: bool) -> Step:
+    def proof(self, backward: bool, strict: bool = False) -> Step:
         """Of one side from the other, wherever that and the move's hypotheses are evident."""
-        premise, claim = (self.after, self.before) if backward else (self.before, self.after)
-        argue = self.back if backward else self.forth
-        assert argue
-        return carried(self.ctx.assume(premise), claim, Script(self.ctx).within(premise, claim, argue))
+        if (backward, strict) not in self._proofs:
+            script = Script(self.ctx, strict)
+            premise, claim = map(script.aim, (self.after, self.before) if backward else (self.before, self.after))
+            if (argue := self.back if backward else self.forth) is None:
+                raise Unproved(claim)
+            proof = carried(self.ctx.assume(premise), claim, script.within(premise, claim, argue))
+            self._proofs[backward, strict] = proof
+        return self._proofs[backward, strict]
+
+    def take(self, script: Script, backward: bool) -> Term:
+        """Go from one side, which the script knows, to the other."""
+        return script.have(script.aim(self.before if backward else self.after), self.proof(backward, script.strict))
 
     def then(self, later: Move, reason: Words) -> Move:
         """The two as one line."""
 
         def back(script: Script) -> None:
-            script.have(self.after, later.proof(True))
-            script.have(self.before, self.proof(True))
+            later.take(script, True)
+            self.take(script, True)
 
         def forth(script: Script) -> None:
-            script.have(self.after, self.proof(False))
-            script.have(later.after, later.proof(False))
+            self.take(script, False)
+            later.take(script, False)
 
-        both = forth if self.forth and later.forth else None
-        return Move(self.before, later.after, reason, later.ctx, self.needs + later.needs, back, both)
+        ways = self.back and later.back and back, self.forth and later.forth and forth
+        return Move(self.before, later.after, reason, later.ctx, self.needs + later.needs, *ways)
 
 
 def side_by_side(ctx: Context, op: str, parts: Sequence[Move | Term]) -> Move:
@@ -69,15 +78,16 @@ def side_by_side(ctx: Context, op: str, parts: Sequence[Move | Term]) -> Move:
         def one(part: Move | Term) -> Argument:
             if isinstance(part, Term):
                 return lambda script: None
-            return lambda script: script.have(part.before if backward else part.after, part.proof(backward))
+            return lambda script: part.take(script, backward)
 
         def argue(script: Script) -> None:
             if op == "and":
                 for part in parts:
                     one(part)(script)
             else:
-                cases = [script.within(case, claim, one(part)) for case, part in zip(premise.args, parts, strict=True)]
-                script.have(claim, Step("either", (premise,), (Step("evident"), *cases)))
+                known, wanted = script.aim(premise), script.aim(claim)
+                cases = [script.within(case, wanted, one(part)) for case, part in zip(known.args, parts, strict=True)]
+                script.have(wanted, Step("either", (known,), (Step("evident"), *cases)))
 
         return argue
 

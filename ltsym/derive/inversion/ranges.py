@@ -43,15 +43,15 @@ def middle(low: int, high: int) -> int:
     return isqrt(low * high) if high > 4 * low else (low + high) // 2
 
 
-def from_on(part: Term, n: Term, first: int) -> Step:
-    """A proof of the part for the integers n >= first."""
+def from_on(part: Term, n: Term, first: int, last: int | None = None) -> Step:
+    """A proof of the part for the integers from the first on, up to the last if there is one."""
     if n not in part.free:
         return settled(part, 0)[1]
     if is_routine(part, n):
         return EVIDENT
-    for old, new in _finite_sums(part, n).items():
-        return Step("rewrite", (old, new), (EVIDENT, from_on(substitute(part, {old: new}), n, first)))
-    return _on_ranges(part, n, first)
+    for old, new in finite_sums(part, n).items():
+        return Step("rewrite", (old, new), (EVIDENT, from_on(substitute(part, {old: new}), n, first, last)))
+    return _on_ranges(part, n, first, last)
 
 
 def is_routine(part: Term, n: Term) -> bool:
@@ -70,7 +70,7 @@ def _few(first: Term, last: Term) -> range | None:
     return range(int(low), int(high) + 1)
 
 
-def _finite_sums(part: Term, n: Term) -> dict[Term, Term]:
+def finite_sums(part: Term, n: Term) -> dict[Term, Term]:
     """The outermost sums of a few terms and binomial coefficients of n, in a form that makes sense between integers."""
     if n not in part.free:
         return {}
@@ -78,11 +78,11 @@ def _finite_sums(part: Term, n: Term) -> dict[Term, Term]:
         return {part: mul(n - (i - 1) for i in few) / factorial(len(few))}
     if part.op == "sum" and part.args[1].op == "range" and (few := _few(*part.args[1].args)):
         return {part: add(body_at(part, lift(i)) for i in few)}
-    return {} if part.op in BINDERS else {old: new for arg in part.args for old, new in _finite_sums(arg, n).items()}
+    return {} if part.op in BINDERS else {old: new for arg in part.args for old, new in finite_sums(arg, n).items()}
 
 
 def written_out(part: Term, n: Term) -> Term:
-    while sums := _finite_sums(part, n):
+    while sums := finite_sums(part, n):
         part = substitute(part, sums)
     return part
 
@@ -97,7 +97,7 @@ def _smoothed(part: Term, n: Term, low: int) -> Step | None:
     return None
 
 
-def _at(part: Term, n: Term, k: int) -> Step:
+def at(part: Term, n: Term, k: int) -> Step:
     holds, step = settled(substitute(part, {n: lift(k)}), k)
     if not holds:
         raise Fails(k)
@@ -106,11 +106,11 @@ def _at(part: Term, n: Term, k: int) -> Step:
 
 def _on_range(part: Term, n: Term, low: int, high: int | None) -> Step:
     ends, bits = tuple([lift(k) for k in (low, high) if k is not None]), bits_for(high or low)
-    weakest = [_at(part, n, int(end.value)) for end in worst_ends(part, n, ends, bits)]
+    weakest = [at(part, n, int(end.value)) for end in worst_ends(part, n, ends, bits)]
     return Step("trend", (lift(bits), n, *ends), (*[EVIDENT] * len(ends), *weakest))
 
 
-def _on_ranges(part: Term, n: Term, first: int) -> Step:
+def _on_ranges(part: Term, n: Term, first: int, last: int | None) -> Step:
     budget = iter(range(_MAX_RANGES))
 
     def on(low: int, high: int | None) -> Step:
@@ -121,13 +121,15 @@ def _on_ranges(part: Term, n: Term, first: int) -> Step:
         if next(budget, None) is None or high is None and low.bit_length() > 2 * first.bit_length() + 300:
             raise Open
         cut = max(16 * low, low * low // first) if high is None else low if high - low < _FEW else middle(low, high)
-        _at(part, n, cut)
+        at(part, n, cut)
         later = on(cut + 1, high)  # first, so that a failure found is among the last
         return Step("cases", (le(n, cut),), (on(low, cut), later))
 
     try:
-        return on(first, None)
+        return on(first, last)
     except Open:
+        if last is not None:
+            raise
         return _by_search(part, n, first)
 
 

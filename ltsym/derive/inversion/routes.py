@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from ltsym.derive.inversion import exact, growth, lambert, majorants, sufficient
+from ltsym.derive.inversion import exact, growth, lambert, majorants, sufficient, two_sided
 from ltsym.derive.inversion.moves import Blocked, Move, Moves, Position, folded, side_by_side
 from ltsym.derive.inversion.typical import cost
 from ltsym.kernel.goals import Rejected
@@ -23,8 +23,16 @@ _MAX_POSITIONS = 400
 
 # The moves to try, in order: once a power of the unknown stands alone on the left, and where none can.
 _EXACT: dict[bool, list[Moves]] = {
-    True: [exact.powers, exact.symbolic_powers, exact.logarithms, exact.exponentials, exact.extremes, lambert.lambert],
-    False: [exact.quadratic, lambert.times_logarithm],
+    True: [
+        two_sided.absolute,
+        exact.powers,
+        exact.symbolic_powers,
+        exact.logarithms,
+        exact.exponentials,
+        exact.extremes,
+        lambert.lambert,
+    ],
+    False: [two_sided.between_roots, exact.quadratic, lambert.times_logarithm],
 }
 _ALWAYS_EXACT: list[Moves] = [exact.denominators, exact.one_logarithm]
 _LOSSY: dict[bool, list[Moves]] = {
@@ -105,8 +113,10 @@ class _Search:
         for row in zip_longest(*routes):
             moves.append(side_by_side(here.ctx, here.statement.op, [m or t for m, t in zip(row, current, strict=True)]))
             here, current = here.after(moves[-1]), [m.after if m else t for m, t in zip(row, current, strict=True)]
-        last = exact.combined(here)
-        return None if last is None or last.after in self.avoided else (*moves, last)
+        last = two_sided.gathered(here) or exact.combined(here)
+        if last is None or last.after in self.avoided:
+            return None
+        return tuple(moves) if last.after is here.statement else (*moves, last)
 
 
 def exact_route(here: Position) -> Route | None:

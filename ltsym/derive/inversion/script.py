@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from math import inf
 
 from ltsym.derive.numbers import EVIDENT
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Rejected, Step
+from ltsym.kernel.intervals import rational, truth
 from ltsym.kernel.poly import is_zero
 from ltsym.kernel.replay import subgoals
 from ltsym.terms.build import ONE, ZERO, add, all_of, conjuncts, gap, ge, gt, is_comparison, negation
 from ltsym.terms.clock import tick, uncounted
+from ltsym.terms.sorts import NUMBER
 from ltsym.terms.substitution import substitute
-from ltsym.terms.tree import Operand, Term, lift, var
+from ltsym.terms.tree import Operand, Term, lift, var, variables
 
 _ROUNDS = 100  # of search for one small claim; a count and not a time, so that the outcome is repeatable
+_TRIALS, _ROUND = 60, (Fraction(1, 16), Fraction(1, 2), 1, 2, 16)
 
 Parts = Sequence[tuple[Operand, Term]]  # facts with their weights
 
@@ -27,12 +32,26 @@ class Unproved(Exception):
     """Carries the claim that could not be shown."""
 
 
+def _is_seen_to_fail(ctx: Context, claim: Term) -> bool:
+    """At some round values that meet the hypotheses."""
+    rng, letters = random.Random(0), variables(claim, *ctx.hypotheses)
+    if any(v.sort != NUMBER for v in letters):
+        return False
+    for _ in range(_TRIALS):
+        box = {v: rational(rng.choice(_ROUND)) for v in letters}
+        if truth(claim, box) is False and all(truth(h, box) for h in ctx.hypotheses):
+            return True
+    return False
+
+
 def searched(ctx: Context, claim: Term, rounds: int = _ROUNDS) -> Step | None:
     if ctx.evident(claim):
         return EVIDENT
     with suppress(Rejected):  # a sign that shows in the factors, and is lost when they are multiplied out
         if is_comparison(claim) and not subgoals(Goal(ctx, claim), "arithmetic", ONE, gap(claim)):
             return Step("arithmetic", (ONE, gap(claim)))
+    if _is_seen_to_fail(ctx, claim):
+        return None
     from ltsym.search.prover import solve  # many inversions need no search, and NumPy is slow to load
 
     step = solve(Goal(ctx, claim), inf, rounds)
@@ -45,12 +64,25 @@ def carried(ctx: Context, claim: Term, proof: Step) -> Step:
     return Step("lemma", (all_of(ctx.hypotheses), claim), (proof, *[EVIDENT] * len(ctx.hypotheses)))
 
 
-class Script:
-    """Each method proves a fact from the context and the earlier facts, and returns it."""
+def sharp(claim: Term) -> Term:
+    """With < for <=, and > for >=."""
+    if claim.op in ("and", "or"):
+        return Term(claim.op, tuple(map(sharp, claim.args)))
+    return Term(claim.op[0] + "t", claim.args) if claim.op in ("le", "ge") else claim
 
-    def __init__(self, ctx: Context) -> None:
-        self.ctx = ctx
+
+class Script:
+    """Each method proves a fact from the context and the earlier facts, and returns it.
+
+    A `strict` script runs the same argument from a strict premise, and carries the strictness as far as it goes.
+    """
+
+    def __init__(self, ctx: Context, strict: bool = False) -> None:
+        self.ctx, self.strict = ctx, strict
         self._proofs: dict[Term, Step] = {}
+
+    def aim(self, fact: Term) -> Term:
+        return sharp(fact) if self.strict else fact
 
     def have(self, fact: Term, proof: Step) -> Term:
         if fact not in self.ctx.hypotheses and fact not in self._proofs:
@@ -68,12 +100,27 @@ class Script:
 
     def use(self, lemma: Lemma, **values: Operand) -> Term:
         pairs = {var(name): lift(value) for name, value in values.items()}
+        if self.strict and lemma.given and not lemma.strict:
+            last = substitute(lemma.given[-1], pairs)
+            if sharp(last) is not last and self._at_once(sharp(last)):
+                with suppress(Unproved, Rejected):
+                    self.use(lemma.sharpened, **values)
+                    return substitute(lemma.conclusion, pairs)
         premises = [self._routine(substitute(h, pairs)) for h in conjuncts(lemma.hypotheses)]
         args = (lemma.hypotheses, lemma.conclusion, *[term for pair in pairs.items() for term in pair])
         return self.have(substitute(lemma.conclusion, pairs), Step("lemma", args, (lemma.proof, *premises)))
 
     def combine(self, fact: Term, parts: Parts, multiplier: Term = ONE) -> Term:
         """A positive multiple of the fact is a weighted sum of earlier facts and of something that is not negative."""
+        if self.strict:
+            sharpest = [(w, sharp(part) if sharp(part) in self.ctx.hypotheses else part) for w, part in parts]
+            if sharpest != list(parts):
+                with suppress(Unproved):
+                    self._combine(sharp(fact), sharpest, multiplier)
+                    return fact
+        return self._combine(fact, parts, multiplier)
+
+    def _combine(self, fact: Term, parts: Parts, multiplier: Term) -> Term:
         weighted = [(lift(weight), part) for weight, part in parts]
         signs = [gt(multiplier, 0), *[ge(weight, 0) for weight, part in weighted if part.op != "eq"]]
         signs = [self.show(claim) for claim in signs if not self.ctx.evident(claim)]
@@ -88,7 +135,7 @@ class Script:
 
     def within(self, assumption: Term, claim: Term, argue: Argument) -> Step:
         """A proof of the claim under one more assumption."""
-        inner = Script(self.ctx.assume(assumption))
+        inner = Script(self.ctx.assume(assumption), self.strict)
         argue(inner)
         return inner.proof_of(claim)
 
@@ -106,6 +153,11 @@ class Script:
         return Step("have", tuple(self._proofs), (*self._proofs.values(), last)) if self._proofs else last
 
     def _routine(self, claim: Term) -> Step:
+        if (step := self._at_once(claim) or searched(self.ctx, claim)) is None:
+            raise Unproved(claim)
+        return step
+
+    def _at_once(self, claim: Term) -> Step | None:
         if self.ctx.evident(claim):
             return EVIDENT
         for known in self.ctx.hypotheses[:-5:-1] if is_comparison(claim) else ():  # the same, with other denominators
@@ -113,9 +165,7 @@ class Script:
                 with suppress(Rejected):
                     subgoals(Goal(self.ctx, claim), "arithmetic", ONE, gap(known), known)
                     return Step("arithmetic", (ONE, gap(known), known), (EVIDENT,))
-        if (step := searched(self.ctx, claim)) is None:
-            raise Unproved(claim)
-        return step
+        return None
 
 
 Argument = Callable[[Script], object]
@@ -128,6 +178,13 @@ class Lemma:
     given: Sequence[Term]
     conclusion: Term
     argue: Argument = lambda script: None
+    strict: bool = False
+
+    @cached_property
+    def sharpened(self) -> Lemma:
+        """With its last hypothesis and its conclusion strict, if the argument bears that."""
+        *most, last = self.given
+        return replace(self, given=[*most, sharp(last)], conclusion=sharp(self.conclusion), strict=True)
 
     @property
     def hypotheses(self) -> Term:
@@ -136,6 +193,6 @@ class Lemma:
     @cached_property
     @uncounted
     def proof(self) -> Step:
-        script = Script(Context().assume(*self.given))
+        script = Script(Context().assume(*self.given), self.strict)
         self.argue(script)
         return script.proof_of(self.conclusion)

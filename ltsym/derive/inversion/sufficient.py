@@ -12,7 +12,7 @@ from ltsym.derive.inversion.moves import Move, Position
 from ltsym.derive.inversion.script import Script
 from ltsym.render.exposition import Words
 from ltsym.terms.build import ONE, all_of, ge, gt, le, log
-from ltsym.terms.tree import node, var
+from ltsym.terms.tree import Term, node, var
 from ltsym.theories.functions.signature import W
 
 _FAVOURED = (Fraction(3, 4), Fraction(9, 10))  # shares for the term that falls most slowly
@@ -25,13 +25,17 @@ def simpler_quadratic(here: Position) -> Iterator[Move]:
     unknown, factor, (top, middle, bottom) = shape
     here = here.positive(factor).positive(top)
     w, b, c, scale = unknown.term, middle / top, bottom / top, (factor * top).term
+    if (unknown**2).term is here.x and all(map(here.has_x, here.statement.args)):
+        yield _self_bounding(here.needing(ge(b.term, 0), ge(c.term, 0)), w, b, c, scale)
+        return
     squares = ge((unknown**2).term, factored([b**2, number(2) * c]).term)
     reason = ("use ", le(2 * var("a") * var("b"), var("a") ** 2 + var("b") ** 2))
 
     def by_squares(p: Script) -> None:
         p.combine(here.statement, [(scale, p.use(lemmas.BY_SQUARES, w=w, b=b.term, c=c.term))])
 
-    yield here.move(squares, reason, by_squares, None)
+    if w is not here.x:  # else its root would have to be taken
+        yield here.move(squares, reason, by_squares, None)
 
     here = here.needing(ge(b.term, 0), ge(c.term, 0), ge(w, 0))
     root = here.reading.raised(c, HALF)
@@ -41,6 +45,17 @@ def simpler_quadratic(here: Position) -> Iterator[Move]:
         p.combine(here.statement, [(scale * (w + root.term), roots)])
 
     yield here.move(roots, _subadditive(HALF), by_roots, None)
+
+
+def _self_bounding(here: Position, w: Term, b: Product, c: Product, scale: Term) -> Move:
+    """x >= c + b √x follows from x >= c + b √c + b², which is tight when b is small."""
+    root = here.reading.raised(c, HALF)
+
+    def back(p: Script) -> None:
+        p.combine(here.statement, [(scale, p.use(lemmas.SELF_BOUNDING, w=w, b=b.term, s=root.term))])
+
+    after = ge(here.x, total([*here.reading.terms(c.term), b * root, b**2]))
+    return here.move(after, ("solve the quadratic, and ", _subadditive(HALF)), back, None)
 
 
 def _subadditive(q: Fraction) -> Words:
@@ -126,8 +141,9 @@ def merged_roots(here: Position) -> Iterator[Move]:
     after = ge((here.reading.product(y) ** 2).term, (number(len(terms)) * factored(p**2 for p in terms)).term)
 
     def back(p: Script) -> None:
+        shares = [Fraction(1, len(terms))] * len(terms)
         values = {u.name: term.term for u, term in zip(lemmas.numbered(len(terms)), terms, strict=True)}
-        p.combine(le(right**2, y**2), [(1, after), (1, p.use(lemmas.cauchy_schwarz(len(terms)), **values))])
+        p.combine(le(right**2, y**2), [(1, after), (1, p.use(lemmas.cauchy_schwarz(*shares), **values))])
         p.use(lemmas.POWER_SHOWS, u=right, v=y, r=2)
 
     yield here.needing(ge(right, 0)).move(after, "square, and use Cauchy–Schwarz", back, None)

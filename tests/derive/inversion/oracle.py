@@ -1,6 +1,8 @@
 """Random bounds, and a check of an inversion's answers by mpmath, which shares no arithmetic with the kernel."""
 
+from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 
 import mpmath
 import sympy
@@ -8,6 +10,7 @@ import sympy
 import ltsym
 from ltsym.elaborate.reading import parse
 from ltsym.syntax.bridge import to_sympy
+from ltsym.terms.build import conjuncts
 
 _CONSTANTS = ["1", "2", "a", "3*a/2", "b", "log(1/delta)", "log(2/delta)", "(d + log(4/delta))", "d"]
 _SLOW = [
@@ -21,6 +24,7 @@ _VALUES = {
     "a": ["1/3", "1", "7"], "b": ["1/10", "2", "30"], "d": ["1", "3", "50"], "delta": ["1/2", "1/20", "1/10**9"],
     "eps": ["7/5", "1/2", "1/10", "1/1000", "1/10**12"],
 }  # fmt: skip
+_RATIOS = list(map(Fraction, ("-1", "1/1000", "1/2", "999999/1000000", "1", "1000001/1000000", "2", "1000")))
 GIVEN = ["a > 0", "b > 0", "d >= 1", "0 < delta < 1", "eps > 0"]
 TYPICAL = {"a": "1", "b": "2", "d": "3", "delta": "1/20", "eps": "1/20"}
 
@@ -107,29 +111,99 @@ def check_least(bound, at, given=()):
     return least
 
 
+def _stated(bound, target):
+    return to_sympy(parse(bound), evaluate=False) if target is None else _goal(bound, target)
+
+
 @mpmath.workdps(200)
-def check_forms(bound, inversion, at, x="n", target="eps"):
-    """The sufficient form's value, if the hypotheses hold at it; both forms are checked on each side of theirs."""
-    goal, point, found = _goal(bound, target), _numbers(at), None
-    beyond = 1 if inversion.relation == ">=" else -1
-    for form, exact in ((inversion.exact_form, True), (inversion.sufficient_form, False)):
-        given = (
-            [to_sympy(hypothesis, evaluate=False) for hypothesis in form.given]
-            if form
-            else [sympy.Lt(1, 0, evaluate=False)]
-        )
-        if all(holds(h, point) for h in given if sympy.Symbol(x) not in h.free_symbols):
-            try:
-                edge = value(to_sympy(form.value), point)
-            except ArithmeticError:  # so the hypotheses on x can never hold here
-                assert not any(all(holds(h, {**point, x: mpmath.mpf(k)}) for h in given) for k in (1, 10, 10**9))
-                continue
-            for ratio in map(Fraction, ("1/1000", "1/2", "999999/1000000", "1000001/1000000", "2", "1000")):
-                trial = {**point, x: abs(edge or 1) * ratio.numerator / ratio.denominator}
-                if all(holds(h, trial) for h in given):
-                    solved = beyond * (trial[x] - edge) > 0
-                    assert holds(goal, trial) == solved or not (exact or solved), (bound, at, form.solution, ratio)
-                    found = edge if solved and not exact else found
+def check_forms(bound, inversion, at, x="n", target="eps", of="sufficient"):
+    """The value of one form, if its hypotheses hold at it. Every form is checked on each side of its ends.
+
+    With no target, the bound is the whole inequality or equation.
+    """
+    goal, point, found = _stated(bound, target), _numbers(at), None
+    for name, form in inversion._solutions.forms.items():
+        given = [to_sympy(hypothesis, evaluate=False) for hypothesis in form.given]
+        if not all(holds(h, point) for h in given if sympy.Symbol(x) not in h.free_symbols):
+            continue
+        solution = to_sympy(form.solution, evaluate=False)
+        sides = [side for part in conjuncts(form.solution) for side in _sides(part) if side is not inversion.x]
+        try:
+            edges = [value(to_sympy(side), point) for side in sides]
+        except ArithmeticError:  # so the hypotheses on x can never hold here
+            assert not any(all(holds(h, {**point, x: mpmath.mpf(k)}) for h in given) for k in (1, 10, 10**9))
+            continue
+        for edge, ratio in product(edges, _RATIOS):
+            trial = {**point, x: (edge or 1) * ratio.numerator / ratio.denominator}
+            if all(holds(h, trial) for h in given) and (ratio != 1 or _is_clear(goal, trial, name)):
+                met, solved = holds(goal, trial), holds(solution, trial)
+                assert met or not solved or name == "consequence", (bound, at, form.solution, ratio)
+                assert solved or not met or name in ("sufficient", "textbook"), (bound, at, form.solution, ratio)
+                found = edge if solved and name == of else found
+    return found
+
+
+def _sides(claim):
+    return [side for part in claim.args for side in _sides(part)] if claim.op in ("and", "or") else claim.args
+
+
+def _is_clear(goal, trial, name):
+    """At an end itself, rounding may tip a floor, or hide a very small term."""
+    return (
+        name == "exact"
+        and not goal.has(sympy.floor, sympy.ceiling)
+        and holds(sympy.Eq(*goal.args, evaluate=False), trial)
+    )
+
+
+@mpmath.workdps(200)
+def check_ranges(claim, inversion, at, x="n"):
+    """The ranges, after checking points in them, just outside them and far away."""
+    if (found := inversion.found) is None:
+        return None
+    goal, point = _stated(claim, None), _numbers(at)
+    domain = [to_sympy(h, evaluate=False) for h in found.domain]
+    ends = [Fraction(end) for pair in inversion.ranges for end in pair if end is not None]
+    near = [end + step for end in ends for step in ((-1, 0, 1) if found.whole else (-end / 10**4, 0, end / 10**4))]
+    for q in [*near, *[sign * Fraction(7) ** k for k in range(-6, 7) for sign in (1, -1)]]:
+        trial = {**point, x: mpmath.mpf(q.numerator) / q.denominator}
+        if all(holds(h, trial) for h in domain) and abs(q) < 10**30 and not isinstance(goal, sympy.Eq):
+            inside = any((low is None or low <= q) and (high is None or q <= high) for low, high in inversion.ranges)
+            assert holds(goal, trial) == inside or holds(sympy.Eq(*goal.args, evaluate=False), trial), (claim, at, q)
+    for pair in inversion.ranges if isinstance(goal, sympy.Eq) else ():
+        trials = [{**point, x: mpmath.mpf(end.p) / end.q} for end in pair]
+        for side in (sympy.Le, sympy.Ge):
+            assert any(holds(side(*goal.args, evaluate=False), trial) for trial in trials), (claim, at, pair)
+    return inversion.ranges
+
+
+_QUESTIONS = [
+    "X ? a + b*sqrt(X)", "X ? a*log(X) + b", "X^2 ? a*X + b",
+    "abs(1 - a*X) ? eps", "a/X + b*X ? d", "X ? a*X^(1/3) + b",
+    "a*X*exp(-X) ? eps", "X*sqrt(d) + a*X*(exp(X) - 1) ? b", "(X - a)^2 ? b*X", "X ? d*log(1 + X/a)", "2^X ? (b*X)^d",
+    "max(a/X, b/sqrt(X)) ? eps", "(1 + X)*log(1 + X) - X ? b", "d*exp(-a*X^2) ? delta", "log(1 + X)/X ? eps",
+]  # fmt: skip
+
+
+def random_question(rng):
+    """An inequality or an equation, with its unknown."""
+    x, sign = rng.choice("nx"), rng.choice(["<=", "<", ">=", ">", "="])
+    if rng.random() < 0.25:
+        return f"{random_bound(rng)} {rng.choice(['<', '<', '>='])} eps", "n"
+    return rng.choice(_QUESTIONS).replace("X", x).replace("?", sign), x
+
+
+def check_question(claim, x, at):
+    """Which answers were proved."""
+    letters = {symbol.name for symbol in _stated(claim, None).free_symbols}
+    used = {name: text for name, text in at.items() if name in letters}
+    general = ltsym.invert(claim, solve_for=x, timeout=600)
+    assert str(general)
+    check_forms(claim, general, at, x, None)
+    found = {name for name, status in general.statuses.items() if status == "proved"}
+    with suppress(ltsym.InputError):  # there may be no solution
+        valued = ltsym.invert(claim, solve_for=x, at=used, timeout=600)
+        found |= {"numbers"} if valued.least or check_ranges(claim, valued, used, x) is not None else set()
     return found
 
 

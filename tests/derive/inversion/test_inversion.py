@@ -100,20 +100,26 @@ def test_other_unknowns(bound, x, at):
 def test_what_is_printed():
     found = invert("sqrt(2*d*log(e*n/d)/n)", given="n >= d >= 1", at={"d": 10, "eps": 0.1})
     assert [" ".join(line.split()) for line in str(found).splitlines()] == [
-        "For n ≥ d ≥ 1 and 0 < ε ≤ √2:",
+        "For n ≥ d ≥ 1 and 0 < ε ≤ 1, the target is met as soon as",
+        "n ≥ (5d/ε²) log(4/ε).",
+        "Indeed:",
         "√(2d log(en/d)/n) ≤ ε",
         "⇔ n ≥ (2d/ε²) log(en/d) square both sides",
-        "⇔ n ≥ −(2d/ε²) W₋₁(−ε²/(2e)) lower branch of Lambert's W",
         "⇐ n ≥ (16d/(7ε²)) log(6e/ε²) tangent bound on the logarithm",
-        "The last line suffices without ε ≤ √2.",
-        "At d = 10 and ε = 0.1 the least n is 16,861; the elementary form gives 16,908 (+0.3%).",
+        "⇐ n ≥ (5d/ε²) log(4/ε) round up",
+        "The tighter form n ≥ (16d/(7ε²)) log(6e/ε²) does not need ε ≤ 1.",
+        "Exactly, provided that ε ≤ √2:",
+        "n ≥ (2d/ε²) log(en/d)",
+        "⇔ n ≥ −(2d/ε²) W₋₁(−ε²/(2e)) lower branch of Lambert's W",
+        "At d = 10 and ε = 0.1 the least n is 16,861; the textbook form gives 18,445 (+9.4%) "
+        "and the elementary form gives 16,908 (+0.3%).",
     ]
 
 
 def test_certificates_replay_alone_and_prove_nothing_stronger():
     found = invert("sqrt(2*d*log(e*n/d)/n)", given="n >= d >= 1", at={"d": 10, "eps": 0.1})
     verdicts = {name: ltsym.verify(text).status for name, text in found.certificates.items()}
-    assert verdicts == dict.fromkeys(["exact", "sufficient", "least", "before"], "proved")
+    assert verdicts == dict.fromkeys(["textbook", "exact", "sufficient", "least", "before"], "proved")
     least, sufficient = found.first.certificate, found.sufficient_form.certificate
     assert replay(replace(least, given=(parse("n integer"), parse("n >= 16860")))).status == "undecided"
     assert (
@@ -154,7 +160,7 @@ def test_the_main_job(run):
         ("hedge-tuned --at N=10 --at eps=100", "T ≤ 8685", 0),
         ("mcdiarmid --solve-for t --at V=2 --at delta=1/e", "t ≥ 1.", 0),
         ("hoeffding --at delta=0.05", "n ≥ log(2/0.05)/(2ε²)", 0),
-        ("a/x+b*x --solve-for x", "No closed form", 3),
+        ("a/x+b*exp(x)*log(x) --solve-for x", "No closed form", 3),
     ],
 )
 def test_what_the_command_says(run, arguments, said, status):
@@ -170,12 +176,11 @@ def test_what_the_command_says(run, arguments, said, status):
         ("vcc", "did you mean 'vc'"),
         ("0.1+1/sqrt(n) --at eps=0.1", "never reached"),
         ("hoeffding --at delta=0.05 --at eps=0", "never reached"),
-        ("n/10^9 --at eps=1", "never reached"),
         ("1/log(n+1) --at eps=1e-9", "still fails at n = 10^3699"),
         ("1/m", "--solve-for"),
         ("1/n --at n=3", "solved for"),
         ("a/n --given a<0 --given a>1", "can never hold"),
-        ("1/n<eps", "<= or >="),
+        ("1/n<eps --target 1", "its own target"),
     ],
 )
 def test_bad_input(run, arguments, cause):
@@ -191,6 +196,8 @@ def test_no_line_is_overfull(compile_latex):
         invert("sqrt(2*v*log(1/delta)/n) + b*log(1/delta)/(3*n)"),
         invert("max(sqrt(2*v*log(2/delta)/n), 2*b*log(2/delta)/n)"),
         invert("bennett", solve_for="t"),
+        invert("n*(p - q)^2 <= z^2*p*(1 - p)", solve_for="p"),
+        invert("T <= a*log(T) + b", solve_for="T"),
     ]
     assert compile_latex("\n\n".join(map(ltsym.latex, results))).exists()
 
