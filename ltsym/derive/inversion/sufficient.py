@@ -25,7 +25,7 @@ def simpler_quadratic(here: Position) -> Iterator[Move]:
     unknown, factor, (top, middle, bottom) = shape
     here = here.positive(factor).positive(top)
     w, b, c, scale = unknown.term, middle / top, bottom / top, (factor * top).term
-    if (unknown**2).term is here.x and all(map(here.has_x, here.statement.args)):
+    if _bounds_itself(here):
         yield _self_bounding(here.needing(ge(b.term, 0), ge(c.term, 0)), w, b, c, scale)
         return
     squares = ge((unknown**2).term, factored([b**2, number(2) * c]).term)
@@ -45,6 +45,12 @@ def simpler_quadratic(here: Position) -> Iterator[Move]:
         p.combine(here.statement, [(scale * (w + root.term), roots)])
 
     yield here.move(roots, _subadditive(HALF), by_roots, None)
+
+
+def _bounds_itself(here: Position) -> bool:
+    """Whether x stands against its own square root."""
+    shape = quadratic_shape(here)
+    return bool(shape and (shape[0] ** 2).term is here.x and all(map(here.has_x, here.statement.args)))
 
 
 def _self_bounding(here: Position, w: Term, b: Product, c: Product, scale: Term) -> Move:
@@ -77,7 +83,7 @@ def _budget(here: Position, opened: bool) -> tuple[Product, list[Product]] | Non
 
 def common_root(here: Position) -> Iterator[Move]:
     """Shares add up to at most 1 if their roots do. The roots have one power of x, and no power of a logarithm."""
-    if not (budget := _budget(here, opened=len(here.groups) == 2)):
+    if _bounds_itself(here) or not (budget := _budget(here, opened=len(here.groups) == 2)):
         return
     whole_budget, terms = budget
     shares = [p / whole_budget for p in terms]

@@ -30,13 +30,16 @@ def absolute(here: Position) -> Iterator[Move]:
         return
 
     def argue(claim: Term, p: Script) -> None:
-        p.by_cases(p.aim(claim), ge(u, 0), lambda q: None)
+        if not (p.ctx.evident(ge(u, 0)) or p.ctx.evident(le(u, 0))):
+            p.by_cases(p.aim(claim), ge(u, 0), lambda q: None)
 
     def back(p: Script) -> None:
-        if after.op != "or":
-            return argue(here.statement, p)
-        cases = [p.within(case, p.aim(here.statement), partial(argue, here.statement)) for case in p.aim(after).args]
-        p.have(p.aim(here.statement), Step("either", (p.aim(after),), (EVIDENT, *cases)))
+        claim, known = p.aim(here.statement), p.aim(after)
+        if after.op == "or":
+            cases = [p.within(case, claim, partial(argue, claim)) for case in known.args]
+            p.have(claim, Step("either", (known,), (EVIDENT, *cases)))
+        else:
+            argue(claim, p)
 
     yield here.move(after, "open the absolute value", back, partial(argue, after))
 

@@ -60,6 +60,7 @@ def test_the_textbook_certificate_holds_the_elementary_one_and_proves_nothing_st
         ("2*exp(-2*d*t^2) = delta", "t", [], "exact", "t = √(log(2/δ)/(2d))"),
         ("abs(1 - h*a) <= 1", "h", ["h > 0"], "exact", "h ≤ 2/a"),
         ("abs(1 - h*a) < eps", "h", ["h >= -1"], "exact", "(1 − ε)/a < h < (1 + ε)/a"),
+        ("abs(x - a) >= b", "x", [], "exact", "x ≤ a − b or x ≥ a + b"),
         ("abs(x - a) > b", "x", [], "exact", "x < a − b or x > a + b"),
         ("x <= a + b*sqrt(x)", "x", ["a >= 0", "x >= 0"], "exact", "x ≤ (b + √(b² + 4a))²/4"),
         ("x <= a + b*sqrt(x)", "x", ["a >= 0", "x >= 0"], "consequence", "x ≤ a + b√a + b²"),
