@@ -143,9 +143,8 @@ def is_capital(name: str) -> bool:
 
 
 def names_a_measure(name: str) -> bool:
-    """Whether it would, as the subscript of E or Pr. Any other letter there may mean conditioning."""
-    stem = split_name(name)[0].removeprefix("cal").removeprefix("bb").removeprefix("bf")
-    return stem in PARAMETER_LETTERS or stem in ("P", "Q", "D", "rho")
+    """Whether it would, as the subscript of E or Pr. A time, a sample or a σ-field there may mean conditioning."""
+    return split_name(name)[0] not in {*RANDOM_LETTERS, *INDEX_LETTERS, *"nsxyzS", "sigma", "calF", "calG", "calH"}
 
 
 def _has_capital(term: Term) -> bool:

@@ -31,7 +31,9 @@ class Context:
         self._mentioned: frozenset[Monomial] = parent._mentioned if parent else frozenset([()])  # in some fact
         self._atoms: dict[Atom, int] = dict(parent._atoms) if parent else {}
         self._provided: dict[Atom, int] = dict(parent._provided) if parent else {}  # signs, if the atoms exist
-        self._existing: dict[object, bool] = {t: True for t, yes in parent._existing.items() if yes} if parent else {}
+        self._existing: dict[object, bool] = {}
+        self._parent = parent
+        self._bound: Term | None = None  # if it is the context under a binder
         self._is_probe: bool = parent._is_probe if parent else False
         self._integers: set[Poly] = set(parent._integers) if parent else set()
         self._unfinished: list[Term] = list(parent._unfinished) if parent else []  # more may be learnt from these
@@ -62,6 +64,7 @@ class Context:
         """The context under a binder of the fresh variable x."""
         if (x, domain) not in self._children:
             child = Context(self)
+            child._bound = x
             for claim in self.membership(x, *domain) if domain and domain[0].sort[0] == "set" else []:
                 child.hypotheses += (claim,)
                 if not binders.height(claim):  # a hypothesis that itself binds could have us enter for ever
@@ -71,13 +74,16 @@ class Context:
 
     def exists(self, term: Term, only_if_said: bool = False) -> bool:
         """It is asked in a probe: a context with the same hypotheses, in which the question cannot come up again."""
-        if (term, only_if_said) not in self._existing and not self._is_probe:
+        if self._is_probe:
+            return False
+        if self._parent and (self._bound not in term.free if self._bound else _is_beside(self.hypotheses[-1], term)):
+            return self._parent.exists(term, only_if_said)
+        if (term, only_if_said) not in self._existing:
             if "probe" not in self._children:
                 self._children["probe"] = probe = Context(self)
                 probe._is_probe = True
-            known = self._existing.get((term, not only_if_said), False)
-            self._existing[term, only_if_said] = known or existence.exists(self._children["probe"], term, only_if_said)
-        return self._existing.get((term, False), False) or self._existing.get((term, True), False)
+            self._existing[term, only_if_said] = existence.exists(self._children["probe"], term, only_if_said)
+        return self._existing[term, only_if_said]
 
     def membership(self, x: Term, domain: Term) -> list[Term]:
         """That x is in the domain, and what the hypotheses say of all its members."""
@@ -305,7 +311,7 @@ class Context:
                 if not all(map(self.evident, OPERATORS[op].sign_where(p.term))):
                     return ANY
                 return self.sign(p if like(p.term) is p.term else self.normal(like(p.term)))
-        if a in self._provided and self.exists(a.term, only_if_said=binders.height(a.term) > 2):  # else it is too slow
+        if a in self._provided and self.exists(a.term, only_if_said=binders.height(a.term) > 1):  # else it is too slow
             return self._provided[a]
         return _FIXED_SIGNS.get(a.term.op, ANY)
 
@@ -364,6 +370,15 @@ class Context:
     def _for_all(self, claim: Term) -> bool:
         x = fresh(claim.args[0], [claim, *self.hypotheses])
         return self.assume(*self.membership(x, claim.args[1])).evident(body_at(claim, x))
+
+
+def _is_beside(hypothesis: Term, term: Term) -> bool:
+    """Whether it is unlikely to bear on the term's existence, so that one answer can serve many contexts."""
+    if is_comparison(hypothesis):
+        return binders.height(hypothesis) > 0 or hypothesis.free.isdisjoint(term.free)
+    if hypothesis.op == "in" and hypothesis.args[1].op in ("support", "integers"):
+        return hypothesis.args[0].free.isdisjoint(term.free)
+    return False
 
 
 def _is_fixed(m: Monomial) -> bool:

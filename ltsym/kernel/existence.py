@@ -41,7 +41,7 @@ _READ = ("var", "index", "apply")
 def exists(ctx: Context, term: Term, only_if_said: bool = False) -> bool:
     """For an expectation, a supremum or an infimum. `ctx` is a probe."""
     claim = node("converges", term)
-    said = [h for h in instances(ctx, term) if h.op == "converges" and h.args[0].op == term.op]
+    said = [h for h in instances(ctx, term, kind="converges") if h.op == "converges" and h.args[0].op == term.op]
     if any(alike(h, claim) for h in said):
         return True
     if any(binders.canonical(ctx, h) is binders.canonical(ctx, claim) for h in said if h.free == claim.free):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ltsym.terms.build import INTEGERS, REALS, conjuncts, member, negation
@@ -18,7 +19,9 @@ _DEPTH = 2  # hypotheses that one membership may pass through
 _PLAIN = ("var", "index", "apply", "tuple", "ite")
 
 
-def instances(ctx: Context, target: Term, more: Sequence[Term] = (), depth: int = _DEPTH) -> Iterator[Term]:
+def instances(
+    ctx: Context, target: Term, more: Sequence[Term] = (), depth: int = _DEPTH, kind: str = ""
+) -> Iterator[Term]:
     """True statements. Variables are tried at the target's parts, at `more`, and at the known members of their set."""
 
     found: dict[Term, list[Term]] = {}
@@ -40,14 +43,16 @@ def instances(ctx: Context, target: Term, more: Sequence[Term] = (), depth: int 
                 yield part
 
     for hypothesis in ctx.hypotheses:
-        if not hypothesis.free.isdisjoint(names) and (depth == _DEPTH or _says_membership(hypothesis)):
+        if not hypothesis.free.isdisjoint(names) and (not kind or kind in _kinds(hypothesis)):
             yield from spoken(hypothesis)
 
 
-def _says_membership(claim: Term) -> bool:
+@lru_cache(maxsize=2_000)
+def _kinds(claim: Term) -> frozenset[str]:
+    """The operators of the plain statements that it may give."""
     if claim.op in ("forall", "implies"):
-        return _says_membership(claim.args[-1])
-    return claim.op == "in" or claim.op == "and" and any(map(_says_membership, claim.args))
+        return _kinds(claim.args[-1])
+    return frozenset().union(*map(_kinds, claim.args)) if claim.op == "and" else frozenset([claim.op])
 
 
 def members(ctx: Context, domain: Term, target: Term, more: Sequence[Term] = (), depth: int = _DEPTH) -> list[Term]:
@@ -83,7 +88,7 @@ def lies_in(ctx: Context, x: Term, domain: Term, depth: int = _DEPTH) -> bool:
 
 def domains_of(ctx: Context, x: Term, depth: int = _DEPTH) -> list[Term]:
     """Sets that are known to hold x."""
-    claims = instances(ctx, x, (), depth - 1) if depth else ctx.hypotheses
+    claims = instances(ctx, x, (), depth - 1, "in") if depth else ctx.hypotheses
     found = [claim.args[1] for claim in claims if claim.op == "in" and alike(claim.args[0], x)]
     if x.op == "index":
         shapes = filter(None, map(entries_of, domains_of(ctx, x.args[0], depth)))
@@ -127,4 +132,4 @@ def is_nonempty(ctx: Context, domain: Term) -> bool:
 def is_said(ctx: Context, claim: Term) -> bool:
     if ctx.is_hypothesis(claim):
         return True
-    return claim.args[0].op != "var" and any(alike(claim, known) for known in instances(ctx, claim))
+    return claim.args[0].op != "var" and any(alike(claim, known) for known in instances(ctx, claim, kind=claim.op))

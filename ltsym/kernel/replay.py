@@ -6,7 +6,7 @@ from importlib import import_module
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import RULES, Goal, Rejected, Step, require
 from ltsym.terms.build import FALSE, all_of, conjuncts, implies, negation
-from ltsym.terms.clock import tick
+from ltsym.terms.clock import remembered, tick
 from ltsym.terms.definedness import asked, conditions, is_existence
 from ltsym.terms.errors import InputError
 from ltsym.terms.lengths import declared_lengths
@@ -121,24 +121,40 @@ def subgoals(goal: Goal, rule: str, *args: Term) -> list[Goal]:
         raise Rejected(str(error)) from error
 
 
+Done = dict[tuple[Step, Goal], Replayed]
+
+
+def _checked(step: Step, goal: Goal, done: Done) -> Replayed:
+    if (step, goal) not in done:
+        try:
+            goals = subgoals(goal, step.rule, *step.args)
+            require(len(goals) == len(step.premises), f"it leaves {len(goals)} goals, not {len(step.premises)}")
+        except Rejected as error:
+            raise Rejected(f"the step {step.rule!r} is rejected: {error}") from None
+        premises: list[Replayed] = []
+        if step.rule == "lemma" and any(t.op in ("E", "Pr") for t in subterms(goals[0].claim)):
+            tree, inner = _general(step.premises[0], *step.args[:2])
+            premises.append(tree)
+            done.update(inner)
+        premises += [_checked(*pair, done) for pair in list(zip(step.premises, goals, strict=True))[len(premises) :]]
+        done[step, goal] = Replayed(goal, step, tuple(premises))
+    return done[step, goal]
+
+
+@remembered(64)
+def _general(proof: Step, hypotheses: Term, conclusion: Term) -> tuple[Replayed, Done]:
+    """A lemma is proved from nothing, so the theorems of probability that many others rest on are replayed once."""
+    done: Done = {}
+    return _checked(proof, Goal(Context().assume(hypotheses), conclusion), done), done
+
+
 def replay(certificate: Certificate) -> Judgement:
     claim, given, witness = certificate.claim, certificate.given, certificate.witness
-    done: dict[tuple[Step, Goal], Replayed] = {}
-
-    def check(step: Step, goal: Goal) -> Replayed:
-        if (step, goal) not in done:
-            try:
-                goals = subgoals(goal, step.rule, *step.args)
-                require(len(goals) == len(step.premises), f"it leaves {len(goals)} goals, not {len(step.premises)}")
-            except Rejected as error:
-                raise Rejected(f"the step {step.rule!r} is rejected: {error}") from None
-            done[step, goal] = Replayed(goal, step, tuple(map(check, step.premises, goals)))
-        return done[step, goal]
-
+    done: Done = {}
     try:
         require(len(dict(witness or ())) == len(witness or ()), "the witness gives a variable two values")
         goal = obligation(claim, given) if witness is None else violation(claim, given, dict(witness))
-        tree = check(certificate.proof, goal)
+        tree = _checked(certificate.proof, goal, done)
     except (Rejected, InputError, RecursionError) as error:
         return Judgement("undecided", complaint=str(error))
     used = [RULES[step.rule] for step, _ in done]

@@ -24,7 +24,7 @@ def supposing_existence(goal: Goal) -> tuple[Goal, list[Term]]:
     """The goal with the hypotheses that its own expectations and suprema exist, and those hypotheses."""
     supposed = []
     for condition in grantable(goal.claim, goal.context.hypotheses):
-        if height(asked(condition)) > 2 or not goal.context.evident(condition):  # a large one is shown only once
+        if height(asked(condition)) > 1 or not goal.context.evident(condition):  # a large one is shown only once
             supposed.append(condition)
             goal = goal.to(goal.claim, condition)
     return goal, supposed
