@@ -33,6 +33,13 @@ def _are_drawn_together(scope: Scope, xs: Collection[Term], term: Term) -> bool:
     return OMEGA not in term.free and any(set(xs) <= set(group) for group in scope.together)
 
 
+def is_varying_measure(scope: Scope, subscripts: Sequence[Term]) -> bool:
+    """Whether they name a measure that depends on something, as a conditional one does, and not the law of a draw."""
+    if [s.sort for s in subscripts] != [MEASURE.sort] or any(subscripts[0] in subterms(d) for d in scope.laws.values()):
+        return False
+    return subscripts[0].op == "apply" or subscripts[0] in scope.random
+
+
 def average(scope: Scope, op: str, body: Term, subscripts: Sequence[Term], bound: Bound) -> Term:
     """`op` is "E" or "Pr". It is over what the subscripts name, or else over everything random in the body."""
     present = sources(scope, body)
@@ -40,6 +47,8 @@ def average(scope: Scope, op: str, body: Term, subscripts: Sequence[Term], bound
     if not present and body.free and (not (scope.random or scope.laws) or any(x.sort != NUMBER for x in body.free)):
         raise InputError(f"nothing is random in {op}[{to_text(body)}]; declare something, as in 'X random' or 'z ~ D'")
     measures = [scope.measures[s.name] for s in subscripts if s.op == "var" and s.name in scope.measures]
+    if is_varying_measure(scope, subscripts):
+        return node(op, OMEGA, subscripts[0], on_outcomes(scope, body))
     if measures:
         if len(subscripts) > 1 or subscripts[0] in bound:
             raise InputError(f"the subscript {to_text(subscripts[0])} must name random variables, or one fixed measure")

@@ -106,7 +106,7 @@ def _count(scope: Scope, size: str | None) -> tuple[Scope, Term]:
     scope, (_, n) = meaning.read(scope, size) if size else (scope, (DIMENSION, DIMENSION))
     if n.sort != NUMBER:
         raise InputError(f"{size} is not a number")
-    return scope.assuming([integer(n), ge(n, 1)] if n.free else []), n
+    return scope.assuming(_counts(n)), n
 
 
 def _named(scope: Scope, names: Sequence[str], sort: Sort) -> tuple[Scope, list[Term]]:
@@ -131,6 +131,25 @@ def make_random(scope: Scope, xs: Sequence[Term]) -> Outcome:
     if all(x.sort == NUMBER for x in xs):
         return scope, _be(xs, "a random variable", "random variables")
     return scope, _be(xs, "random", "random")
+
+
+def make_drawn(scope: Scope, x: Term, law: Term) -> Scope:
+    return _drawn(scope.assuming(_counts(law.args[1]) if law.op == "iid" else ()), [x.name], law)[0]
+
+
+def make_independent(scope: Scope, xs: Sequence[Term], n: Term | None = None) -> Scope:
+    """Of each other; and with `n`, each consists of so many independent entries."""
+    scope = replace(make_random(scope, xs)[0], independent=(*scope.independent, tuple(xs)))
+    if n is None:
+        return scope
+    lengths = [always(node("length", at_outcome(x), n)) for x in xs]
+    return scope.assuming(
+        [*_counts(n), *lengths, *[node("independent_entries", MEASURE, as_function(x), n) for x in xs]]
+    )
+
+
+def _counts(n: Term) -> list[Term]:
+    return [integer(n), ge(n, 1)] if n.free else []
 
 
 @_form(rf"{_IS}random{_VARIABLES}(?:{_SIZE})?")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from ltsym.elaborate.averages import Bound, average, on_outcomes
+from ltsym.elaborate.averages import Bound, average, is_varying_measure, on_outcomes
 from ltsym.elaborate.reading import read_together
 from ltsym.elaborate.scope import OMEGA, Formula, Scope, at_outcome
 from ltsym.elaborate.vectors import in_coordinates, with_lengths
@@ -46,6 +46,8 @@ def unfolded(scope: Scope, term: Term, bound: Bound | None = None) -> Term:
     if term.op in AVERAGES:
         body = unfolded(scope, term.args[0], bound)
         subscripts = [unfolded(scope, s) if s in scope.definitions else s for s in term.args[1:]]
+        if is_varying_measure(scope, subscripts):
+            subscripts = [unfolded(scope, subscripts[0], bound)]
         if term.op == "variance":
             body = (body - average(scope, "E", body, subscripts, bound)) ** 2
         return average(scope, "Pr" if term.op == "chance" else "E", body, subscripts, bound)

@@ -10,11 +10,11 @@ from itertools import combinations
 from ltsym.documents.judging.lowering import Lowering
 from ltsym.documents.judging.rewriting import expanded, in_order
 from ltsym.documents.judging.unreal import NotReal, Unreal
-from ltsym.documents.prose.hypotheses import read_setting
+from ltsym.documents.prose.hypotheses import read_prose
 from ltsym.documents.prose.in_force import conventions_at, passages
 from ltsym.documents.prose.islands import is_range, is_symbol, island
+from ltsym.documents.prose.said import Definition
 from ltsym.documents.prose.sentence import Place
-from ltsym.documents.prose.setting import Definition
 from ltsym.documents.prose.wording import ISLAND, KINDS, letters_in, respelt
 from ltsym.documents.reading.passages import Task
 from ltsym.elaborate.conventions import RANDOM_LETTERS, Conventions
@@ -45,8 +45,13 @@ class Claim:
     facts: tuple[Term, ...]  # `given` as it was read
     definitions: tuple[Definition, ...]
     lowering: Lowering
+    origins: dict[Term, Term]  # each unknown: what it stands for
     conventions: Conventions
     sizes: frozenset[Term]  # the variables that stand for the size of a set
+
+    @property
+    def declared(self) -> tuple[Term, ...]:
+        return self.lowering.meaning.declared(self.statement)
 
 
 class Chain:
@@ -59,17 +64,15 @@ class Chain:
         applied = {head(t).partition("(")[0] for side in first if side for t in subterms(side) if _is_call(t)}
         self.numbers = declared | used - applied - OPERATORS - indexed
         self.sides = [self._side(latex, self.numbers) for latex in task.sides]
-        self.setting = read_setting(task, self.numbers, stems(*filter(None, self.sides)), self.conventions)
+        self.said = read_prose(task, self.numbers, stems(*filter(None, self.sides)), self.conventions)
         ranged = {
-            kind(x) for fact in self.setting.facts if _is_numeric(fact) for x in ranged_by(fact) if not _is_indexed(x)
+            kind(x) for fact in self.said.facts if _is_numeric(fact) for x in ranged_by(fact) if not _is_indexed(x)
         }
         self.parts = [t for side in self.sides if side for t in subterms(side)]
-        others = {kind(t) for t in self.parts if _is_indexed(t)} | self.setting.vectors | self.setting.random
+        others = {kind(t) for t in self.parts if _is_indexed(t)} | self.said.vectors | self.said.draws.random
         self.scalars = frozenset(ranged - others - RANDOM_LETTERS)
-        values = [t for definition in self.setting.definitions for t in subterms(definition.value)]
-        self.unreal = Unreal.of(self.conventions, [*self.parts, *values], self.scalars).through(
-            self.setting.definitions
-        )
+        values = [t for definition in self.said.definitions for t in subterms(definition.value)]
+        self.unreal = Unreal.of(self.conventions, [*self.parts, *values], self.scalars).through(self.said.definitions)
 
     def _read(self, latex: str, reader: Reader) -> Term:
         return self.conventions.applied(reader.expression(pieces_of(respelt(latex, self.conventions))))
@@ -115,7 +118,7 @@ class Chain:
     def arrays(self) -> tuple[set[str], set[str]]:
         """Matrices and vectors. Beside a matrix, a transpose, an inverse, or AB and BA, any capital may be a matrix."""
         own = stems(*filter(None, self.sides)) - self.scalars
-        matrices = own & self.setting.matrices | {name for name in own if name[:2] == "bf" and name[2:3].isupper()}
+        matrices = own & self.said.matrices | {name for name in own if name[:2] == "bf" and name[2:3].isupper()}
         capitals = {name for name in own if name[:1].isascii() and name[:1].isupper()}
         inverted = {kind(t.args[0]) for t in self.parts if t.op == "pow" and t.args[1] is -ONE}
         products = [[kind(x) for x in t.args if kind(x) in capitals] for t in self.parts if t.op == "mul"]
@@ -124,13 +127,13 @@ class Chain:
         if matrices or own & {TRANSPOSE, "I", "tr", "Tr", "det"} or is_swapped or inverted & capitals and orders:
             matrices |= capitals
         entries = {kind(t) for t in self.parts if "_{" in head(t)}
-        vectors = {name for name in own if name.startswith("bf") or name in self.setting.vectors - entries}
+        vectors = {name for name in own if name.startswith("bf") or name in self.said.vectors - entries}
         return matrices, vectors - matrices
 
     def claim(self, step: int, written: Term, everything: bool = True, premise: Term | None = None) -> Claim:
         """With `everything` that the prose says of its symbols, or with their ranges alone."""
         used: dict[Definition, None] = {}
-        definitions = self.setting.definitions if everything else []
+        definitions = self.said.definitions if everything else []
 
         def prepared(term: Term, noted: dict[Definition, None]) -> Term:
             return in_order(expanded(term, definitions, noted), *self.arrays)
@@ -142,27 +145,29 @@ class Chain:
 
         statement = self.unreal.hidden(prepared(written, used), is_step=True)
         neighbours = [*self.sides[max(0, step - NEIGHBOURS) : step], *self.sides[step + 2 : step + 2 + NEIGHBOURS]]
-        candidates = {f: real for f in self.setting.facts if (everything or ranged_by(f)) and (real := of_reals(f))}
+        candidates = {f: real for f in self.said.facts if (everything or ranged_by(f)) and (real := of_reals(f))}
         premises = {part: self.unreal.hidden(prepared(part, {})) for part in (conjuncts(premise) if premise else ())}
         facts = _relevant(candidates, stems(written, statement, *premises.values()) - OPERATORS, everything)
         facts, candidates = [*facts, *premises], candidates | premises
         sides = [*statement.args, *[prepared(side, {}) for side in neighbours if side]]
         for fact in facts:
             expanded(fact, definitions, used)
-        lowering = Lowering(self.setting, self.scalars, sides, [candidates[fact] for fact in facts])
+        lowering = Lowering(self.said, self.scalars, sides, [candidates[fact] for fact in facts])
         given = tuple(lowering.fact(candidates[fact]) for fact in facts)
-        lowered = lowering.number(statement)
+        lowered = lowering.claim(statement)
         sizes = frozenset(
             t.args[0]
             for t in subterms(lowered)
             if t.op == "abs" and self.unreal.is_set(t.args[0]) and not t.args[0].args
         )
-        return Claim(lowered, given, written, tuple(facts), tuple(used), lowering, self.conventions, sizes)
+        return Claim(
+            lowered, given, written, tuple(facts), tuple(used), lowering, lowering.origins, self.conventions, sizes
+        )
 
     def relowered(self, claim: Claim, written: Term) -> Term:
         """Another statement in the claim's symbols."""
         prepared = in_order(expanded(written, claim.definitions, {}), *self.arrays)
-        return claim.lowering.number(self.unreal.hidden(prepared, is_step=True))
+        return claim.lowering.claim(self.unreal.hidden(prepared, is_step=True))
 
 
 def core(fact: Term) -> Term:

@@ -21,7 +21,7 @@ from ltsym.documents.judging.proving import prove
 from ltsym.documents.judging.trials import ALLOWED, Trial
 from ltsym.documents.judging.unreal import NotReal
 from ltsym.documents.prose.islands import is_symbol
-from ltsym.documents.prose.setting import Reach
+from ltsym.documents.prose.said import Reach
 from ltsym.documents.prose.wording import plain_letter
 from ltsym.elaborate.conventions import rebuilt
 from ltsym.elaborate.vectors import DIMENSION
@@ -51,7 +51,7 @@ class Evidence:
     def __init__(self, chain: Chain, step: int, trial: Trial, timeout: float) -> None:
         self.chain, self.step, self.trial, self.timeout = chain, step, trial, timeout
         self.claim, self.statement = trial.claim, trial.statement
-        self.origins = trial.claim.lowering.origins
+        self.origins = trial.claim.origins
 
     def letters(self, *symbols: Term) -> set[str]:
         return {plain_letter(name) for x in symbols for name in stems(self.origins[x]) if name}
@@ -59,13 +59,13 @@ class Evidence:
     def is_ranged(self, symbol: Term) -> bool:
         """Whether the author says what the symbol may be. A count that ends a sum says so itself."""
         origin = self.origins[symbol]
-        stated = [x for fact in self.chain.setting.facts for x in ranged_by(fact)]
+        stated = [x for fact in self.chain.said.facts for x in ranged_by(fact)]
         is_stated = any(x is origin or head(x) == head(origin) and any(a.free for a in arguments(x)) for x in stated)
         is_count = bool(self.trial.ranges.get(symbol, ANYTHING).size)
         sets = [self.origins[x] for x in self.statement.free if x.sort == SET and x in self.origins]
         owners = sets if symbol.name.startswith("((") else [origin] * (not self.is_plain(symbol))  # f(x) for f in F
-        is_object = bool(owners) and all(plain_letter(kind(x)) in self.chain.setting.introduced for x in owners)
-        return is_stated or is_count or is_object or kind(origin) in self.chain.setting.families
+        is_object = bool(owners) and all(plain_letter(kind(x)) in self.chain.said.introduced for x in owners)
+        return is_stated or is_count or is_object or kind(origin) in self.chain.said.draws.families
 
     def is_plain(self, symbol: Term) -> bool:
         """Whether it is one number, named by a letter that may have a digit."""
@@ -197,7 +197,7 @@ class Evidence:
 
     @cached_property
     def pinned_letters(self) -> set[str]:
-        return {name for doubt in self.chain.setting.doubts if doubt.reach is Reach.PINS for name in doubt.letters}
+        return {name for doubt in self.chain.said.doubts if doubt.reach is Reach.PINS for name in doubt.letters}
 
     @cached_property
     def has_usual_tie(self) -> bool:

@@ -7,16 +7,17 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import arb
 
 from ltsym.documents.judging.lowering import COORDINATE
+from ltsym.documents.prose.draws import DRAW
 from ltsym.elaborate.vectors import DIMENSION
 from ltsym.terms.clock import tick
 from ltsym.terms.definedness import is_infinite
 from ltsym.terms.operators import OPERATORS
-from ltsym.terms.sorts import BINDERS, EVENT, NUMBER
+from ltsym.terms.sorts import BINDERS, EVENT, NUMBER, POINT
 from ltsym.terms.tree import Term, subterms
 
 MAX_TERMS, MAX_OUTCOMES = 400, 300  # of a sum, and of a law
@@ -47,6 +48,16 @@ class Range:
     size: int = 0  # if it counts terms or draws: the most that a model can afford
     values: tuple[float, ...] = ()
     members: tuple[Term, ...] = ()  # of a set: the unknowns that are said to lie in it
+    law: Term | None = None  # of a draw that stands under no average
+    parts: tuple[tuple[Term, Term, bool], ...] = ()  # of a measure: independent variables, their laws, whether alike
+    has_more: bool = True  # whether anything but those is random
+
+
+class Joint(NamedTuple):
+    """An outcome: the values of the independent variables, and a point for all other randomness."""
+
+    point: arb
+    values: dict[Term, Any]
 
 
 ANYTHING = Range()
@@ -127,7 +138,10 @@ class Model:
         self.work += 1
         op, args = term.op, term.args
         if op == "var":
-            return env[term] if term in env else self.value(term)
+            if term in env:
+                return env[term]
+            law = self.ranges.get(term, ANYTHING).law
+            return self.outcomes(law, {})[0][0] if law else self.value(term)
         if op == "num":
             return _ball(term.value)
         if op == "apply":
@@ -144,8 +158,10 @@ class Model:
             return arb(len(self.members(args[0], env)))
         elif op == "index":
             entries, position = self.number(args[0], env), _whole(self.number(args[1], env))
-            if not 1 <= position <= len(entries):
+            if not isinstance(entries, tuple):
                 raise Unmodelled
+            if not 1 <= position <= len(entries):
+                raise Undefined if args[1].op in ("var", "num") and args[1] not in env else Unmodelled
             return entries[position - 1]
         else:
             raise Unmodelled
@@ -153,16 +169,28 @@ class Model:
             raise Undefined
         return result
 
-    def _applied(self, term: Term, env: Environment) -> arb:
+    def _applied(self, term: Term, env: Environment) -> Any:
         """Nested sums and averages ask for the same value many times. It counts as the same work each time."""
         bound = [env.get(x) for x in term.free]
         key = (term, *map(id, bound))
         if (known := self.applied.get(key)) is None:
-            before, at = self.work, tuple([self._any(arg, env) for arg in term.args[1:]])
-            self.applied[key] = (value := self.value(term.args[0], at)), self.work - before, bound
+            outcome = self.number(term.args[1], env) if term.args[1].sort == POINT else None
+            if isinstance(outcome, Joint) and term.args[0] in outcome.values:
+                return outcome.values[term.args[0]]
+            before, at = self.work, self._arguments(term, env)
+            self.applied[key] = (value := self.value(root(term), at)), self.work - before, bound
             return value
         self.work += known[1]
         return known[0]
+
+    def _arguments(self, term: Term, env: Environment) -> tuple:
+        """Those of an unknown function, which may be random: then the outcome comes last."""
+        if term.op != "apply":
+            return ()
+        at = [self._any(arg, env) for arg in term.args[1:]]
+        if isinstance(at[0], Joint):
+            at = [tuple(at[0].values.values()), at[0].point]
+        return (*at, *self._arguments(term.args[0], env))
 
     def _any(self, term: Term, env: Environment) -> Any:
         return self.holds(term, env) if term.sort == EVENT else self.number(term, env)
@@ -208,8 +236,7 @@ class Model:
 
     def _points(self, space: Term, env: Environment, count: int) -> list[arb]:
         """The few points of a set or of a law. They are drawn as an unknown function's values are."""
-        name, *args = space.args or [space]
-        at = [self._any(arg, env) for arg in args]
+        name, at = root(space), self._arguments(space, env)
         self.work += count
         points = [self.value(name, (*at, arb(k))) for k in range(count if not self.odd else (count + 1) // 2)]
         return points + [-point for point in points] * self.odd
@@ -233,7 +260,20 @@ class Model:
                 for row in product(one, repeat=count)
             ]
         points = self._points(law, env, 2 if self.style == "round" else 3)
-        return [(point, arb(1) / len(points)) for point in points]
+        found: list[tuple[Any, arb]] = [(point, arb(1) / len(points)) for point in points]
+        limits = self.ranges.get(law, ANYTHING)
+        if limits.parts:
+            found = [(Joint(point, {}), p) for point, p in (found if limits.has_more else [(_ZERO, arb(1))])]
+        for x, own, is_alike in limits.parts:
+            rows = [(v if is_alike else self._unlike(x, v), q) for v, q in self.outcomes(own, env)]
+            found = [(Joint(o.point, {**o.values, x: v}), p * q) for o, p in found for v, q in rows]
+            if len(found) > 3 * MAX_OUTCOMES:
+                raise Undefined
+        return found
+
+    def _unlike(self, x: Term, draws: tuple) -> tuple:
+        """Independent entries with laws of their own."""
+        return tuple([self.value(x, (_integer(k), draw)) for k, draw in enumerate(draws, 1)])
 
     def instances(self, general: Term, env: Environment) -> list[Any]:
         """Where a claim about all x is tested: at each index, or else on a grid and at the model's own numbers."""
@@ -268,9 +308,18 @@ class Model:
                 return bool(ends[0] < x < ends[1])
             return any(x.overlaps(value) for value in self.members(args[1], env))
         if op in ("var", "apply"):
-            name, *rest = args or [claim]
-            return self._uniforms(name, tuple(key_of(self._any(arg, env)) for arg in rest))[0] < 0.5
+            return self._uniforms(root(claim), key_of(self._arguments(claim, env)))[0] < 0.5
         raise Unmodelled
+
+
+def root(term: Term) -> Term:
+    """The unknown of which the term is a value."""
+    return root(term.args[0]) if term.op in ("apply", "index") else term
+
+
+def draws_of(symbol: Term) -> int:
+    """How many of an unknown's arguments are draws or the outcome."""
+    return symbol.name.count(DRAW, 1) + (symbol.sort[:2] == ("function", POINT))
 
 
 def is_index(x: Term, body: Term) -> bool:

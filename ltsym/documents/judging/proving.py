@@ -6,13 +6,15 @@ from contextvars import ContextVar
 
 from ltsym.documents.findings import Finding
 from ltsym.documents.judging.claims import Claim, core, ranged_by
+from ltsym.documents.judging.models import draws_of
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.judging.thresholds import by_inversion
 from ltsym.documents.judging.trials import Trial
-from ltsym.documents.prose.setting import SIGNS
+from ltsym.documents.prose.draws import DRAW, SIGNS
+from ltsym.documents.prose.wording import plain_letter
 from ltsym.elaborate.conventions import Matter
-from ltsym.elaborate.grants import granted
-from ltsym.elaborate.vectors import DIMENSION, DIMENSION_FACTS, in_coordinates
+from ltsym.elaborate.grants import grantable, granted
+from ltsym.elaborate.vectors import DIMENSION, DIMENSION_FACTS
 from ltsym.kernel.context import Context
 from ltsym.kernel.logic import ABSURD
 from ltsym.kernel.replay import Certificate, obligation, replay
@@ -23,13 +25,14 @@ from ltsym.syntax.text import to_ascii
 from ltsym.terms.build import FALSE, REALS, RELATIONS, ZERO, all_of, ge, negation
 from ltsym.terms.definedness import conditions, is_finite_range
 from ltsym.terms.errors import InputError
+from ltsym.terms.lengths import declared_lengths
 from ltsym.terms.scalars import has_operators
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, subterms, var, variables
 
 _UNSHOWN = (*BINDERS, "apply", "finite", "nonempty", "converges", "or")  # conditions with these are summed up as one
-_HOW = {"": "independent", SIGNS: "independent fair signs"}
+_HOW = {None: "independent", SIGNS: "independent fair signs"}
 ROUNDS = 400  # of search: the same effort on every machine, unless the time limit comes first
 _record: ContextVar[list[Certificate] | None] = ContextVar("record", default=None)
 
@@ -49,7 +52,7 @@ def prove(trial: Trial, timeout: float, extra: Iterable[Term] = ()) -> tuple[str
     claim = trial.claim
     stated = [(c, fact) for c, fact in zip(claim.given, claim.facts, strict=True) if c not in trial.conflicting]
     stated = [(c, fact) for c, fact in stated if not is_vacuous(c)]
-    given = [*(c for c, _ in stated), *extra]
+    given = [*claim.declared, *(c for c, _ in stated), *extra]
     try:
         implicit = _implicit(claim.statement, given)
         if not _is_proved(claim.statement, [*given, *implicit], timeout):
@@ -66,7 +69,7 @@ def conventions_used(claim: Claim) -> list[str]:
     conventions, terms = claim.conventions, [claim.written, *[definition.value for definition in claim.definitions]]
     said = {kind(x) for fact in claim.facts for x in ranged_by(fact) if not is_vacuous(fact) or x.op == "var"}
     said |= {override.subject for override in conventions.overrides if override.matter is Matter.VALUES}
-    said |= claim.lowering.setting.matrices | claim.lowering.setting.vectors
+    said |= claim.lowering.said.matrices | claim.lowering.said.vectors
     parts = [t for t in subterms(claim.written) if not head(t) and t.op not in (*BINDERS, "range")]
     operands = {arg for t in parts for arg in t.args if arg in claim.written.free and arg in claim.statement.free}
     real = [shown(x) for x in variables(*operands) if x.sort == NUMBER and x.name not in said]
@@ -76,7 +79,9 @@ def conventions_used(claim: Claim) -> list[str]:
 
 def ruled_out(full: Claim, timeout: float) -> Finding | None:
     """Why the text does not allow what a proof takes for granted. `full` has all that the text says of the step."""
-    if not (wanted := _taken_for_granted(full.statement)):
+    if wild := _wild(full):
+        return Finding("needs-context", f"the text suggests that a mean or a supremum of {wild} may not exist")
+    if not (wanted := _taken_for_granted(full.statement, full.declared)):
         return None
     trial = Trial(full)
     given = [c for c in full.given if c not in trial.conflicting]
@@ -96,6 +101,14 @@ def ruled_out(full: Claim, timeout: float) -> Finding | None:
     return Finding("needs-hypothesis", message, needs=texts, comment=as_comment(needs))
 
 
+def _wild(claim: Claim) -> str:
+    """A symbol in a term whose existence would be granted, though the text casts doubt on it."""
+    letters, wild = claim.lowering.letters, claim.lowering.said.wild
+    asked = [t for c in (grantable(claim.statement, claim.given) if wild else ()) for t in subterms(c) if t.op == "var"]
+    names = [kind(claim.origins[x]) if x in claim.origins else letters.get(x, x.name.strip(DRAW)) for x in asked]
+    return next((shown(var(name)) for name in names if name and plain_letter(name) in wild), "")
+
+
 def _denies(claim: Claim, wanted: list[Term], timeout: float) -> bool:
     """Whether hypotheses that no model was made to meet prove one of these false."""
     given = [c for c in claim.given if not is_vacuous(c)]
@@ -107,7 +120,6 @@ def _denies(claim: Claim, wanted: list[Term], timeout: float) -> bool:
 
 def _is_proved(statement: Term, given: list[Term], timeout: float) -> bool:
     """Contradictory hypotheses prove nothing."""
-    statement, *given = (in_coordinates(term, {}) for term in (statement, *given))
     sizes = DIMENSION_FACTS if DIMENSION in all_of([statement, *given]).free else ()
     prepared = granted(statement, (*given, *sizes))
     goal = obligation(statement, prepared)
@@ -134,9 +146,9 @@ def is_vacuous(fact: Term) -> bool:
     return core(fact).op == "in" and core(fact).args[1] is REALS
 
 
-def _taken_for_granted(statement: Term) -> list[Term]:
+def _taken_for_granted(statement: Term, given: Iterable[Term]) -> list[Term]:
     """By an author who writes the step: its sides are defined, and its sums are not backwards."""
-    wanted = [_usual_case(c, statement.op == "eq") for c in conditions(statement)]
+    wanted = [_usual_case(c, statement.op == "eq") for c in conditions(statement, declared_lengths(given))]
     ranges = [t for t in subterms(statement) if is_finite_range(t) and t.free <= statement.free]
     return list(dict.fromkeys([*wanted, *[ge(span.args[1], span.args[0]) for span in ranges]]))
 
@@ -144,7 +156,7 @@ def _taken_for_granted(statement: Term) -> list[Term]:
 def _implicit(statement: Term, given: list[Term]) -> list[Term]:
     """What is taken for granted, and is not evident from the hypotheses."""
     context, implicit = Context().assume(*given), []
-    for condition in _taken_for_granted(statement):
+    for condition in _taken_for_granted(statement, given):
         if condition is not FALSE and condition.free and not context.evident(condition):
             implicit.append(condition)
             context = context.assume(condition)
@@ -161,21 +173,19 @@ def _usual_case(condition: Term, is_identity: bool) -> Term:
 
 
 def _independence(claim: Claim) -> list[str]:
-    """What the translation itself takes for granted."""
+    """What the declarations say, and what is taken not to be random."""
     lowering, parts = claim.lowering, list(subterms(claim.statement))
-    drawn = {t.args[0].name[1:] for t in parts if t.op in ("E", "Pr")}
-    families = {shown(var(name)): family for name, family in lowering.setting.families.items() if name in drawn}
+    drawn = {t.name[1:] for t in parts if t.op == "var" and t.name.startswith(DRAW)}
+    families = {shown(var(name)): family for name, family in lowering.said.draws.families.items() if name in drawn}
     singles = [name for name, family in families.items() if family.count is None]
     groups = [name if name in singles else f"({name}_i)" for name in families]
     notes = [f"{' and '.join(groups)} are independent"] * (len(groups) > 1)
     notes += [f"the {name}_i are {_HOW.get(f.law, 'i.i.d.')}" for name, f in families.items() if name not in singles]
     averaged = {x for t in parts if t.op in ("E", "Pr") for x in t.args[2].free if x in claim.statement.free}
-    named = {x: shown(lowering.origins[x]) for x in variables(*averaged) if x in lowering.origins and "~" not in x.name}
+    named = {x: shown(claim.origins[x]) for x in variables(*averaged) if x in claim.origins and not draws_of(x)}
     fixed = [text if x.sort == NUMBER else text.partition("(")[0] for x, text in named.items()]
     return notes + [Matter.RANDOMNESS.value.format(", ".join(fixed))] * bool(fixed)
 
 
 def as_written(claim: Claim, term: Term) -> Term:
-    return substitute(
-        term, {x: origin for x, origin in claim.lowering.origins.items() if x.sort == origin.sort == NUMBER}
-    )
+    return substitute(term, {x: origin for x, origin in claim.origins.items() if x.sort == origin.sort == NUMBER})

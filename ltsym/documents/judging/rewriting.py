@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ltsym.documents.prose.setting import Definition
+from ltsym.documents.prose.said import Definition
 from ltsym.elaborate.conventions import rebuilt
 from ltsym.syntax.latex_in.atoms import AVERAGES, INNER, NORM, TRANSPOSE, arguments, atom, head, kind, stems
 from ltsym.syntax.layout import factors

@@ -17,7 +17,7 @@ from ltsym.documents.judging.models import ANYTHING
 from ltsym.documents.judging.rewriting import PRODUCT
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.islands import is_symbol
-from ltsym.documents.prose.setting import Doubt, Reach
+from ltsym.documents.prose.said import Doubt, Reach
 from ltsym.documents.prose.wording import DISPLAYED, plain_letter
 from ltsym.documents.reading.outline import CLOSE, OPEN
 from ltsym.elaborate.conventions import Matter
@@ -62,13 +62,13 @@ def rule_on(evidence: Evidence, other_readings: list[Evidence]) -> Ruling:
 
 def _why_not_a_claim(evidence: Evidence) -> str:
     chain, step, written = evidence.chain, evidence.step, evidence.claim.written
-    setting, (left, right) = chain.setting, written.args
+    said, (left, right) = chain.said, written.args
     at_an_end = [left] * (step == 0) + [right] * (step == len(chain.task.relations) - 1)
     if written.op == "eq" and any(is_symbol(side) for side in (left, *at_an_end)):
         return "a definition, an update or an equation for one symbol"
-    if chain.task.is_defining or setting.unasserted:
-        return f"it is not asserted ({setting.unasserted or 'it stands in a definition'})"
-    if (len(chain.task.relations) == 1 or chain.task.arrow) and (setting.required or chain.task.arrow):
+    if chain.task.is_defining or said.unasserted:
+        return f"it is not asserted ({said.unasserted or 'it stands in a definition'})"
+    if (len(chain.task.relations) == 1 or chain.task.arrow) and (said.required or chain.task.arrow):
         return "a condition, or an equation being solved"
     return ""
 
@@ -83,7 +83,7 @@ def _why_not_about_numbers(evidence: Evidence) -> str:
         return "the text gives its equations another meaning"
     if "i" in plain and "i" not in chain.scalars or any(map(chain.unreal.is_complex, evidence.origins.values())):
         return "it may be about numbers that are not real"
-    if plain & chain.setting.generic or any(
+    if plain & chain.said.generic or any(
         name[:1] == "C" or name[:1] == "c" and name not in chain.scalars for name in plain if name[1:2] in "'_"
     ):
         return "it may hold a generic constant"
@@ -118,7 +118,7 @@ def _fails_like_a_slip(evidence: Evidence) -> bool:
 def _is_fully_stated(evidence: Evidence) -> bool:
     """It stands inside a calculation, and what every symbol may be is stated."""
     written, symbols, task = evidence.claim.written, evidence.trial.symbols, evidence.chain.task
-    if len(task.relations) == 1 or evidence.chain.setting.required or not all(map(evidence.is_ranged, symbols)):
+    if len(task.relations) == 1 or evidence.chain.said.required or not all(map(evidence.is_ranged, symbols)):
         return False
     unlinked = [x for x in evidence.one_sided if not evidence.is_linked(x)]
     if written.op == "eq":  # with one symbol, or a special value, it is an equation for that symbol
@@ -146,7 +146,7 @@ def _doubts(evidence: Evidence) -> list[Doubt]:
     """Those of the prose, and the hypotheses that no model was made to satisfy."""
     trial, claim = evidence.trial, evidence.claim
     own = {*map(plain_letter, stems(claim.written, *evidence.origins.values())), *"ijktnEP", "bbE", "bbP"}
-    doubts = evidence.chain.setting.doubts
+    doubts = evidence.chain.said.doubts
     doubts = [replace(d, reach=Reach.PINS) if d.reach is Reach.TIES and d.letters <= own else d for d in doubts]
     unmet = [fact for c, fact in zip(claim.given, claim.facts, strict=True) if c in trial.untested + trial.conflicting]
     return doubts + [Doubt(frozenset(map(plain_letter, stems(fact))), shown(fact), Reach.PINS) for fact in unmet]
@@ -171,7 +171,7 @@ def _excuse_for_any(evidence: Evidence, doubts: list[Doubt]) -> str:
         later = doubts[definition.doubts_before :]
         if excuse := _unread(later, {plain_letter(kind(definition.pattern))}, Reach.VAGUE):
             return excuse
-    if evidence.statement.op != "eq" and evidence.letters(*evidence.trial.symbols) & evidence.chain.setting.borrowed:
+    if evidence.statement.op != "eq" and evidence.letters(*evidence.trial.symbols) & evidence.chain.said.borrowed:
         return "its ranges were stated for an earlier display"
     if evidence.trial.conflicting:
         return "the hypotheses around it seem to conflict"
@@ -208,7 +208,7 @@ def _excuse_for_always(evidence: Evidence) -> str:
         if excuse := _unread(doubts, evidence.letters(*special), reach):
             return excuse
         for x in special:
-            is_unspoken = evidence.is_plain(x) and not evidence.letters(x) & evidence.chain.setting.described
+            is_unspoken = evidence.is_plain(x) and not evidence.letters(x) & evidence.chain.said.described
             if not evidence.is_ranged(x) and not is_unspoken:
                 return f"it holds for special values of {shown(evidence.origins[x])}, whose range is not stated"
     return ""
@@ -220,7 +220,7 @@ def _absorbing_constant(evidence: Evidence) -> str:
     if not all(ratio > 0 and ratio.overlaps(ratios[0]) for ratio in ratios):
         return ""
     unknown = [x for x in evidence.trial.symbols if evidence.is_plain(x) and not evidence.is_ranged(x)]
-    named = [x for x in unknown if evidence.letters(x) & {"K", "L", "kappa"} - evidence.chain.setting.described]
+    named = [x for x in unknown if evidence.letters(x) & {"K", "L", "kappa"} - evidence.chain.said.described]
     return shown(evidence.origins[named[0]]) if named else ""
 
 

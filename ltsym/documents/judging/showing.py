@@ -2,7 +2,7 @@
 
 import re
 
-from ltsym.documents.prose.setting import Definition
+from ltsym.documents.prose.said import Definition
 from ltsym.elaborate.conventions import INDEX_LETTERS, UNKNOWN, rebuilt
 from ltsym.syntax.latex_in import atoms
 from ltsym.syntax.latex_in.atoms import arguments, head, kind

@@ -11,14 +11,17 @@ from typing import Any
 from flint import arb
 
 from ltsym.documents.judging.claims import Claim, core
-from ltsym.documents.judging.models import Model, Range, Undefined, Unmodelled, compare, is_index
+from ltsym.documents.judging.models import Model, Range, Undefined, Unmodelled, compare, is_index, root
+from ltsym.documents.prose.draws import law_named
+from ltsym.elaborate.averages import unfixed
 from ltsym.elaborate.conventions import INDEX_LETTERS
+from ltsym.elaborate.scope import MEASURE, as_function
 from ltsym.kernel.intervals import precision
 from ltsym.syntax.latex_in.atoms import arguments, head
 from ltsym.terms.build import MIRRORED, RELATIONS, conjuncts
 from ltsym.terms.clock import tick
 from ltsym.terms.sorts import NUMBER
-from ltsym.terms.tree import Term, subterms, variables
+from ltsym.terms.tree import Term, node, subterms, variables
 
 MODELS, WORK = 48, 15_000  # for one survey: the most models, and the most operations
 DRAWS = 40  # for each model that is wanted, as hypotheses rule some out
@@ -152,7 +155,7 @@ class Trial:
             return not (left - right).overlaps(outcome.left - outcome.right)
 
         some = self.first_failures
-        unknowns = [x for x in variables(self.statement) if x in self.claim.lowering.origins]
+        unknowns = [x for x in variables(self.statement) if x in self.claim.origins]
         return [x for x in unknowns if self.ranges.get(x, Range()).size or any(matters(x, o) for o in some)]
 
     def has_no_model_of(self, claims: list[Term]) -> bool:
@@ -199,25 +202,29 @@ def _ranges(step: Claim, facts: list[Term]) -> dict[Term, Range]:
     ranges = dict.fromkeys(step.sizes, Range(low=1, whole=True))
 
     def narrow(x: Term, **changes: Any) -> None:
-        symbol = x.args[0] if x.op == "apply" else x
+        symbol = root(x)
         if symbol.op == "var":
             old = ranges.get(symbol, Range())
             low, high = max(old.low, changes.pop("low", old.low)), min(old.high, changes.pop("high", old.high))
             ranges[symbol] = replace(old, low=low, high=high, **changes)
 
-    parts = [t for term in (step.statement, *facts) for t in subterms(term)]
-    samples = {t.args[0] for t in parts if t.op in ("E", "Pr") and t.args[1].op == "iid"}
+    independent, random = _independent(step), set(map(as_function, step.lowering.meaning.scope.random))
+    ranges[MEASURE] = Range(parts=independent, has_more=bool(random - {x for x, _, _ in independent}))
+    ranges |= {x: Range(law=values.args[0]) for x, values in unfixed(step.lowering.meaning.scope, [step.statement])}
+    parts = [t for term in (step.statement, *facts, *[law for _, law, _ in independent]) for t in subterms(term)]
+    samples = {t.args[0].name for t in parts if t.op in ("E", "Pr") and t.args[1].op == "iid"}
+    samples |= {x.name for x, law, _ in independent if law.op == "iid"}
     size = 2 if len(samples) > 1 else 3 if samples else 4 if any(t.op == "apply" for t in parts) else 60
     for t in parts:
         counts = t.args if t.op in ("range", "factorial", "binomial") else t.args[1:] if t.op == "iid" else ()
         for x in (x for count in counts for x in variables(count) if x.sort == NUMBER):
             narrow(x, whole=True, size=size)
     indices = {x for t in subterms(step.written) if "_{#" in head(t) for x in arguments(t)[:1]}
-    for x, origin in step.lowering.origins.items():
+    for x, origin in step.origins.items():
         if origin in indices and head(origin) in INDEX_LETTERS and not any(x in fact.free for fact in facts):
             narrow(x, whole=True, low=1)
     for fact in facts:
-        for claim in conjuncts(core(fact)):
+        for claim in [c for part in conjuncts(fact) for c in conjuncts(core(part))]:
             if claim.op == "in" and claim.args[1].op == "integers":
                 narrow(claim.args[0], whole=True)
             elif claim.op == "in" and claim.args[0].op == claim.args[1].op == "var":
@@ -229,6 +236,13 @@ def _ranges(step: Claim, facts: list[Term]) -> dict[Term, Range]:
                     if not bound.free:
                         narrow(x, **{"low" if op[0] == "g" else "high": _constant(bound)})
     return ranges
+
+
+def _independent(step: Claim) -> tuple[tuple[Term, Term, bool], ...]:
+    """The variables that the declarations tie to the outcome. Every model is built so that those hold."""
+    found = [(h.args[0].args[1], h.args[1], True) for h in step.declared if h.op == "eq"]
+    entries = [h.args[1:] for h in step.declared if h.op == "independent_entries"]
+    return (*found, *[(x, node("iid", law_named(x.name), n), False) for x, n in entries])
 
 
 def _constant(term: Term) -> float:

@@ -59,7 +59,7 @@ def _verdict(chain: Chain, step: int, timeout: float) -> Finding:
     finding = _verdict_as_read(chain, step, timeout)
     if finding.code in _FLAGS and chain.conventions != USUAL_CONVENTIONS:
         usual = Chain(chain.task, USUAL_CONVENTIONS)
-        is_same = (usual.sides, usual.setting, usual.unreal) == (chain.sides, chain.setting, chain.unreal)
+        is_same = (usual.sides, usual.said, usual.unreal) == (chain.sides, chain.said, chain.unreal)
         if not is_same and _verdict_as_read(usual, step, timeout).code not in _FLAGS:
             return Finding(
                 "needs-context", "it fails only under what the text declares of its notation", finding.reading

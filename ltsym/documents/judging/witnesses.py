@@ -43,7 +43,7 @@ def witness(trial: Trial) -> Outcome | None:
     free = [x for x in trial.statement.free if x.sort != NUMBER and x not in trial.ranges]
     small = dict.fromkeys(free, lambda model, u: _SMALL[int(3 * u)])
     kinds: list[dict] = [{}, {"odd": True}, {"odd": True, "special": small}] if trial.untested else [{}]
-    if any(CENTRING.search(doubt.text) for doubt in trial.claim.lowering.setting.doubts):
+    if any(CENTRING.search(doubt.text) for doubt in trial.claim.lowering.said.doubts):
         kinds = [{"odd": True}, *kinds]
     for kind in kinds:
         failures = filter(trial.fails, trial.outcomes(MODELS, style="round", **kind))
@@ -76,7 +76,7 @@ def _afresh(model: Model) -> Model:
 
 def _indices(model: Model, trial: Trial) -> range:
     """All from the first that the step uses to the last."""
-    origins = trial.claim.lowering.origins
+    origins = trial.claim.origins
     used = [at[0] for x, at in model.drawn if at and x in origins and "_{#" in head(origins[x])]
     used += [float(value) for (x, _), value in model.drawn.items() if trial.ranges.get(x, ANYTHING).size]
     whole = [int(k) for k in used if isinstance(k, float) and k.is_integer() and abs(k) < 100]

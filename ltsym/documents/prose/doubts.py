@@ -5,8 +5,8 @@ import re
 from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.islands import Island
 from ltsym.documents.prose.lexicon import unknown_words
+from ltsym.documents.prose.said import Doubt, Reach, Said
 from ltsym.documents.prose.sentence import MARK, Place, Sentence
-from ltsym.documents.prose.setting import Doubt, Reach, Setting
 from ltsym.documents.reading.outline import CLOSE, OPEN
 from ltsym.syntax.latex_in.atoms import kind
 
@@ -19,21 +19,21 @@ _BOUND = re.compile(rf"(?<=\bfor )(?:all|every|each) {MARK}(?=\.?$| or [a-z]| th
 ANY: frozenset[str] = frozenset()
 
 
-def note_doubts(sentence: Sentence, setting: Setting, free: set[str], numbers: frozenset[str]) -> None:
+def note_doubts(sentence: Sentence, said: Said, free: set[str], numbers: frozenset[str]) -> None:
     """`free` are the chain's symbols, and `numbers` those that are neither random nor vectors."""
 
     def doubt(letters: frozenset[str], reach: Reach) -> None:
-        setting.doubts.append(Doubt(letters, sentence.text, reach))
+        said.doubts.append(Doubt(letters, sentence.text, reach))
 
     is_own, is_far = sentence.place in (Place.OWN, Place.TRAIL), sentence.place in (Place.DISTANT, Place.EARLIER)
     looks_ahead = sentence.place is Place.AFTER and not words.BACKWARD.search(sentence.words)
     for number, part in enumerate(sentence.islands):
         if number not in sentence.read:
-            setting.described |= _subjects(part)
-            setting.doubts += _unread(part, looks_ahead)
+            said.described |= _subjects(part)
+            said.doubts += _unread(part, looks_ahead)
     if sentence.opens_a_calculation:
         doubt(_named(sentence.islands), Reach.CONFINES)
-        setting.borrowed |= _named(sentence.islands)
+        said.borrowed |= _named(sentence.islands)
     rest = sentence.words
     for start, end in sentence.understood:
         rest = rest[:start] + " ".join(re.findall(MARK, rest[start:end])).center(end - start) + rest[end:]
@@ -53,7 +53,7 @@ def note_doubts(sentence: Sentence, setting: Setting, free: set[str], numbers: f
     for phrase in _PHRASE_END.split(words.SHAPING.sub("", rest)):
         beside = _named(sentence.listed(_BOUND.sub("", phrase)))
         if not unknown_words(phrase):
-            setting.introduced |= beside if _OBJECT.search(phrase) and not is_far else ANY
+            said.introduced |= beside if _OBJECT.search(phrase) and not is_far else ANY
             continue
         if beside:
             doubt(beside, Reach.CONFINES if looks_ahead else Reach.UNKNOWN)

@@ -1,4 +1,4 @@
-"""Sentences to a `Setting`. A relation is taken only where the words before it say that it holds; the rest is doubt."""
+"""What sentences say. A relation is taken only where the words before it say that it holds; the rest is doubt."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -6,11 +6,12 @@ from itertools import pairwise
 
 from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.doubts import note_doubts
+from ltsym.documents.prose.draws import SIGNS, Family, law_in
 from ltsym.documents.prose.in_force import NEAR, passages
 from ltsym.documents.prose.islands import EACH_INDEX, Island, is_range, is_symbol
 from ltsym.documents.prose.notation import declared
+from ltsym.documents.prose.said import Definition, Doubt, Reach, Said
 from ltsym.documents.prose.sentence import MARK, Place, Sentence, read_sentence
-from ltsym.documents.prose.setting import SIGNS, Definition, Doubt, Family, Reach, Setting
 from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD
 from ltsym.documents.reading.passages import Task
 from ltsym.elaborate.conventions import COMPLEX, INDEX_LETTERS, MATRIX, RANDOM, RANDOM_LETTERS, Conventions, Matter
@@ -18,7 +19,7 @@ from ltsym.kernel.calculus import derivative
 from ltsym.kernel.goals import Rejected
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import AVERAGES, arguments, atom, head, kind, outside_averages, stems
-from ltsym.terms.build import REALS, ZERO, all_of, forall, ge, gt, implies, integer, le, lt, member
+from ltsym.terms.build import REALS, ZERO, absolute, all_of, eq, forall, ge, gt, implies, integer, le, lt, member
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.tree import Term, subterms, var
@@ -59,31 +60,40 @@ _CONSTANT = re.compile(rf"(?:(?<!lipschitz )constants?|some) {MARK}|{MARK}[a-z ]
 _VANISHING = re.compile(
     rf"{_LIST}(?: (?:be|is|are|equals?)(?: equal to)?(?: both)? (?:zero|0)| vanish(?:es)?)(?=[,.;]|$| and| then)"
 )
+_EMPTY = re.compile(rf"{_LIST}{_IS} (?:the )?empty")
+_WILD = re.compile(
+    r"\b(?:cauchy(?![ –—-]*(?:schwar|and schwar|bun|seq|crit))|pareto(?![ -](?:opt|front))"
+    r"|l[ée]vy|student|heavy[ -]tail"
+    r"|(?:no|infinite|undefined|without(?: an?)?) (?:finite |first |second )*(?:mean|expect|variance|moment)"
+    r"|(?:not|non-?) ?(?:be )?(?:square[ -])?integrable|not (?:exist|have (?:an? )?(?:finite|mean|expect|variance))"
+    r"|(?:is|are|be) (?:infinite|undefined|unbounded|not finite))"
+)
+_INFINITE = re.compile(r"= ?[+-]?\\infty$|\\sim.*(?:Cauchy|Pareto)")
 _RANDOM = r"(?<!non-)(?<!non)(?<!not )random"
 _CUE = re.compile(r"\b(?:let|define|set|put|write|suppose|assume|where|choos\w+)(?: that)?:? $")
 _QUANTIFIER = re.compile(rf",? (?:for|and)(?: (?:all|every|each|any))?(?: real)? (?P<range>{MARK})")
 
 
-def read_setting(task: Task, numbers: frozenset[str], free: set[str], conventions: Conventions) -> Setting:
+def read_prose(task: Task, numbers: frozenset[str], free: set[str], conventions: Conventions) -> Said:
     """`numbers` are known to be numbers, and `free` are the chain's own symbols."""
-    setting = Setting()
+    said = Said()
     for text, place, age in passages(task):
         if text and (place is not Place.DISTANT or words.KINDS.search(text)):
             sentence = read_sentence(text, place, age, numbers, conventions)
-            _Reading(sentence, setting, free, numbers - setting.random - RANDOM_LETTERS).run()
-    setting.random |= conventions.subjects(Matter.RANDOMNESS, RANDOM)
-    setting.matrices |= conventions.subjects(Matter.VALUES, MATRIX)
+            _Reading(sentence, said, free, numbers - said.draws.random - RANDOM_LETTERS).run()
+    said.draws.random |= conventions.subjects(Matter.RANDOMNESS, RANDOM)
+    said.matrices |= conventions.subjects(Matter.VALUES, MATRIX)
     last_words = _plain_words(re.split(f"{OPEN}{words.DISPLAYED}[^{CLOSE}]*{CLOSE}", task.lead)[-1])
     own = " ".join([_plain_words(task.lead), *map(_plain_words, task.remarks), _plain_words(task.trail)])
     around = " ".join(map(_plain_words, [*task.statement, *task.before[-NEAR:], *task.after]))
     supposed = (
         words.SUPPOSED.search(f"{own} {around}") or words.APPROXIMATE.search(own) or words.COUNTERFACTUAL.search(own)
     )
-    setting.unasserted = supposed[0] if supposed else "its sentence could not be read" * (UNREAD in task.lead)
+    said.unasserted = supposed[0] if supposed else "its sentence could not be read" * (UNREAD in task.lead)
     clause = words.CONCLUDED.split(last_words)[-1]
     required = words.REQUIRED.search(clause) or re.search(r"\b(?:solv|deriv|equat(?:e|ing)|balanc|optim)\w*", own)
-    setting.required = required[0] if required else ""
-    return setting
+    said.required = required[0] if required else ""
+    return said
 
 
 def _plain_words(text: str) -> str:
@@ -93,7 +103,7 @@ def _plain_words(text: str) -> str:
 @dataclass
 class _Reading:
     sentence: Sentence
-    setting: Setting
+    said: Said
     free: set[str]
     numbers: frozenset[str]
     defined: list[Definition] = field(default_factory=list)
@@ -101,59 +111,61 @@ class _Reading:
     def run(self) -> None:
         sentence = self.sentence
         if re.match(r"otherwise|else\b|in the other case|on the other hand, if", sentence.words):
-            self.setting.doubts += [Doubt(frozenset(), sentence.text, Reach.PINS)]
+            self.said.doubts += [Doubt(frozenset(), sentence.text, Reach.PINS)]
         self._natures()
         self._dependence()
         for found in re.finditer(MARK, sentence.words):
             if int(found[0][1:]) not in sentence.read:
                 self._relation(found)
         takers = [(_RANGES, self._range), (_INDEPENDENT, self._family), ([_MINIMISER], self._minimiser)]
-        for patterns, take in [*takers, ([_VANISHING], self._vanishing)]:
+        for patterns, take in [*takers, ([_VANISHING], self._vanishing), ([_EMPTY], self._empty)]:
             for found in (found for pattern in patterns for found in pattern.finditer(sentence.words)):
                 is_quantifier = any(start <= found.end() - 1 < end for start, end in sentence.understood)
                 if not is_quantifier and sentence.stance(found.end() - 1) != "withheld" and take(found):
                     sentence.understood.append(found.span())
-        note_doubts(sentence, self.setting, self.free, self.numbers)
-        setting = self.setting
-        setting.definitions = [
-            replace(d, doubts_before=len(setting.doubts)) if d in self.defined else d for d in setting.definitions
+        note_doubts(sentence, self.said, self.free, self.numbers)
+        said = self.said
+        said.definitions = [
+            replace(d, doubts_before=len(said.doubts)) if d in self.defined else d for d in said.definitions
         ]
         if sentence.age > FRESH:
             stale = frozenset(words.plain_letter(kind(definition.pattern)) for definition in self.defined)
-            setting.doubts += [Doubt(stale, sentence.text, Reach.PINS)] * bool(stale)
+            said.doubts += [Doubt(stale, sentence.text, Reach.PINS)] * bool(stale)
 
     def _natures(self) -> None:
         """These only make the checker more careful, so they are taken from any sentence."""
-        sentence, setting = self.sentence, self.setting
+        sentence, said = self.sentence, self.said
         named = {kind(x) for part in sentence.islands for x in part.subjects if not any(map(is_range, part.claims))}
         if words.NOT_NUMBERS.search(sentence.words):
             # Where it is not plain which of them are complex, any may be.
             is_placed = any(each.override.meaning == COMPLEX for each in declared(sentence.text))
             is_complex = not is_placed and re.search(r"(?<!more )(?<!less )(?<!too )\bcomplex\b", sentence.words)
-            setting.matrices |= {name for name in named if is_complex or _may_be_matrix(name)}
+            said.matrices |= {name for name in named if is_complex or _may_be_matrix(name)}
         if words.GENERIC.search(sentence.words):
-            setting.generic |= {kind(x) for part in sentence.islands for x in part.subjects if kind(x)[0] in "cCKkL"}
+            said.generic |= {kind(x) for part in sentence.islands for x in part.subjects if kind(x)[0] in "cCKkL"}
+        if _WILD.search(sentence.words) or any(_INFINITE.search(part.latex) for part in sentence.islands):
+            said.wild |= {name for part in sentence.islands if not part.is_displayed for name in part.letters}
         if words.CHANGING.search(sentence.words):
-            setting.generic |= named
+            said.generic |= named
         for found in re.finditer(rf"{_LIST}{_IS} [^§,;]*{_RANDOM}|{_RANDOM} [a-z ]*?{MARK}", sentence.words):
-            setting.random |= {kind(x) for part in sentence.listed(found[0]) for x in part.subjects}
+            said.draws.random |= {kind(x) for part in sentence.listed(found[0]) for x in part.subjects}
         if re.search(r"\bvectors?\b", sentence.words):
-            setting.vectors |= {name for name in named if name[0] in "abguvwxyz" or name.startswith(("theta", "bf"))}
+            said.vectors |= {name for name in named if name[0] in "abguvwxyz" or name.startswith(("theta", "bf"))}
         for found in _CONSTANT.finditer(sentence.words):
-            setting.generic |= {
+            said.generic |= {
                 kind(x) for part in sentence.listed(found[0]) for x in part.subjects if kind(x)[0] in "cCK"
             }
         for part in sentence.islands:
             names = {kind(x) for x in part.subjects}
-            {"matrix": setting.matrices, "vector": setting.vectors, "drawn": setting.random}.get(
-                part.shape, set()
-            ).update(names)
+            {"matrix": said.matrices, "vector": said.vectors, "drawn": said.draws.random}.get(part.shape, set()).update(
+                names
+            )
             if any(sign.startswith(("\\succ", "\\prec")) for sign in part.signs):
-                setting.matrices |= set(filter(_may_be_matrix, part.letters))
+                said.matrices |= set(filter(_may_be_matrix, part.letters))
 
     def _dependence(self) -> None:
         """Independence that is taken back, of the variables named or else of all."""
-        sentence, families = self.sentence, self.setting.families
+        sentence, families = self.sentence, self.said.draws.families
         if sentence.place not in (Place.DISTANT, Place.AFTER) and _DEPENDENT.search(sentence.words):
             named = {kind(x) for part in sentence.islands for x in part.subjects}
             for name in families.keys() & named if named else list(families):
@@ -171,12 +183,12 @@ class _Reading:
                 self._define(replace(definition, is_sure=False))
             return
         if part.shape == "sample":
-            self.setting.samples[kind(part.subjects[0])] = part.law
+            self.said.samples[kind(part.subjects[0])] = part.law
             self._sample(part)
         elif part.shape == "vector":
-            self.setting.facts += [self._generalised(member(x, REALS)) for x in part.subjects]
+            self.said.facts += [self._generalised(member(x, REALS)) for x in part.subjects]
         elif part.claims and all(map(is_range, part.claims)) and not self._is_quantified(part, found.end()):
-            self.setting.facts += [self._generalised(claim) for claim in part.claims]
+            self.said.facts += [self._generalised(claim) for claim in part.claims]
         elif definitions:
             for definition in definitions:
                 self._define(self._for_every(definition, found.end()))
@@ -204,16 +216,16 @@ class _Reading:
         """S = (Z_1, ..., Z_n), in a sentence that says that these are i.i.d. A second sample must be independent."""
         sentence = self.sentence
         found = re.search(rf"\b(?:{_IID})(?:(?: [a-z]+){{0,2}} (?:from|of) (?P<law>{MARK}))?", sentence.words)
-        is_alone = sum(other.shape == "sample" for other in sentence.islands) == 1 and not self.setting.families
+        is_alone = sum(other.shape == "sample" for other in sentence.islands) == 1 and not self.said.draws.families
         if (
             found
             and (is_alone or " are independent" in sentence.words)
             and sentence.stance(found.start()) != "withheld"
         ):
-            self.setting.families[part.law] = Family(
-                part.count, sentence.at(found["law"]).latex if found["law"] else part.law.rstrip("'")
+            self.said.draws.families[part.law] = Family(
+                part.count, law_in(sentence.at(found["law"]).latex if found["law"] else part.law.rstrip("'"))
             )
-            self.setting.random.add(part.law)
+            self.said.draws.random.add(part.law)
             sentence.understood.append(found.span())
 
     def _definitions(self, part: Island, stance: str, position: int) -> list[Definition]:
@@ -237,18 +249,18 @@ class _Reading:
             while len(new) < 3 and (value := _derivative(new[-1].value, xs[0])):
                 new.append(Definition(atom(f"{kind(new[-1].pattern)}'(#)", xs), value, xs, is_sure=False))
         patterns = [each.pattern for each in new]
-        self.setting.definitions = [old for old in self.setting.definitions if old.pattern not in patterns] + new
+        self.said.definitions = [old for old in self.said.definitions if old.pattern not in patterns] + new
         self.defined += new
         self._inherit(kind(definition.pattern), definition)
 
     def _inherit(self, name: str, definition: Definition) -> None:
         """A symbol is random if its value is, and is no longer independent of what it is made from."""
-        setting = self.setting
+        said = self.said
         made_of = outside_averages(definition.value) - {name, *map(kind, definition.parameters)}
-        if name not in AVERAGES and made_of & setting.random:
-            setting.random.add(name)
-        if made_of & setting.families.keys():
-            setting.families.pop(name, None)
+        if name not in AVERAGES and made_of & said.draws.random:
+            said.draws.random.add(name)
+        if made_of & said.draws.families.keys():
+            said.draws.families.pop(name, None)
 
     def _generalised(self, claim: Term) -> Term:
         """What is said of w_i is said of every i, unless the chain has an i of its own."""
@@ -275,7 +287,7 @@ class _Reading:
             sentence.understood.append(found.span())
             end = found.end()
         claim = self._generalised(claim)
-        self.setting.facts += [claim] * bool(claim.free)
+        self.said.facts += [claim] * bool(claim.free)
 
     def _range(self, found: re.Match[str]) -> bool:
         xs = [x for part in self.sentence.listed(found["list"]) for x in part.subjects]
@@ -285,13 +297,18 @@ class _Reading:
         for x in xs:
             claims = [integer(x) if noun.startswith(("integer", "natural")) else member(x, REALS)]
             claims += [{"pos": gt, "non": ge, "neg": lt}[sign[:3]](x, 0)] if sign else []
-            self.setting.facts += map(self._generalised, claims)
+            self.said.facts += map(self._generalised, claims)
         return bool(xs)
 
     def _vanishing(self, found: re.Match[str]) -> bool:
         parts = [part for part in self.sentence.listed(found["list"]) if not part.signs]
         for x in (x for part in parts for x in part.subjects):
             self._define(Definition(x, ZERO, is_sure=False))
+        return False  # its words still raise their doubts
+
+    def _empty(self, found: re.Match[str]) -> bool:
+        parts = [part for part in self.sentence.listed(found["list"]) if not part.signs]
+        self.said.facts += [eq(absolute(x), 0) for part in parts for x in part.subjects]
         return False  # its words still raise their doubts
 
     def _family(self, found: re.Match[str]) -> bool:
@@ -314,18 +331,18 @@ class _Reading:
             self._set_apart({kind(x) for x, _ in xs})
         for x, count in xs:
             law = sentence.at(source["law"]).latex if source else parts[0].law or kind(xs[0][0])
-            law = SIGNS if found["fair"] else "" if found["how"] == "independent" else law
-            self.setting.families[kind(x)] = Family(None if is_single else count or var("n"), law)
-            self.setting.random.add(kind(x))
+            shared = SIGNS if found["fair"] else None if found["how"] == "independent" else law_in(law)
+            self.said.draws.families[kind(x)] = Family(None if is_single else count or var("n"), shared)
+            self.said.draws.random.add(kind(x))
         if source:
             sentence.understood.append(source.span())
         return True
 
     def _set_apart(self, new: set[str]) -> None:
         """Those that were said to be independent among themselves may depend on these. Fair signs do not."""
-        families = self.setting.families
+        families = self.said.draws.families
         if new & self.free and not new <= families.keys():
-            for name in [name for name in families.keys() - new if families[name].law != SIGNS]:
+            for name in [name for name in families.keys() - new if families[name].law is not SIGNS]:
                 del families[name]
 
     def _minimiser(self, found: re.Match[str]) -> bool:
@@ -335,7 +352,7 @@ class _Reading:
             return False
         f, x = function.subjects[0], var("any")
         best, other = (atom(f"{head(f)}(#)", [*arguments(f), at]) for at in (point.subjects[0], x))
-        self.setting.facts.append(forall(x, sets[0], (le if found["way"] == "min" else ge)(best, other)))
+        self.said.facts.append(forall(x, sets[0], (le if found["way"] == "min" else ge)(best, other)))
         return True
 
 

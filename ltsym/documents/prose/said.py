@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from ltsym.documents.prose.draws import Draws
 from ltsym.terms.tree import Term
 
 
@@ -38,25 +39,14 @@ class Doubt:
         return not self.letters or not self.letters.isdisjoint(letters)
 
 
-@dataclass(frozen=True)
-class Family:
-    """Independent random variables."""
-
-    count: Term | None  # None for one variable, independent of the others that have a family
-    law: str = ""  # shared by all its members; empty if they may differ
-
-
-SIGNS = "±"  # the law of a fair sign
-
-
 @dataclass
-class Setting:
+class Said:
     facts: list[Term] = field(default_factory=list)  # the nearest last
     definitions: list[Definition] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
-    families: dict[str, Family] = field(default_factory=dict)
+    draws: Draws = field(default_factory=Draws)
     samples: dict[str, str] = field(default_factory=dict)  # S: the Z of S = (Z_1, ..., Z_n)
-    random: set[str] = field(default_factory=set)
+    wild: set[str] = field(default_factory=set)  # letters whose means or suprema may not exist
     vectors: set[str] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
     generic: set[str] = field(default_factory=set)  # constants that may change from line to line
