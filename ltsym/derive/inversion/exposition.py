@@ -103,15 +103,30 @@ def _both(goal: Term, exact: Form, simple: Form, supposed: Sequence[Term]) -> It
 def _textbook(goal: Term, plain: Form, found: Solutions) -> Iterator[Block]:
     exact, simple = found.exact, found.sufficient
     lossless = all(line.sign == "iff" for line in plain.lines)
-    region = listing(in_short([h for h in plain.given if h is not ge(plain.solution.args[0], 1)]))
-    yield Paragraph(("For ", region, ", the target is met ", "exactly when" if lossless else "as soon as"))
+    needed = [h for h in plain.given if h is not ge(plain.solution.args[0], 1)]
+    for h in [h for h in needed if h not in found.supposed]:
+        if Context().assume(*(others := [other for other in needed if other is not h])).evident(h):
+            needed = others
+    region = listing(in_short(needed))
+    yield Paragraph(
+        (
+            ("For ", region, ", the") if needed else "The",
+            " target is met ",
+            "exactly when" if lossless else "as soon as",
+        )
+    )
     yield Chain(plain.solution, end=".")
     yield Paragraph("Indeed:")
     yield Chain(goal, plain.lines)
-    if simple and simple is not plain and (narrower := [h for h in plain.given if h not in simple.given]):
+    if simple and simple is not plain and (narrower := [h for h in needed if h not in simple.given]):
         instead = [h for h in simple.given if h not in plain.given]
         scope = ("needs only ", listing(instead), " in place of ") if instead else "does not need "
-        yield Paragraph(("The tighter form ", simple.solution, " ", scope, listing(narrower), "."))
+        spared = listing(narrower, "and" if instead else "or")
+        steps = len(plain.lines) - len(simple.lines)
+        before = (
+            f"tighter form, {steps} lines before the last," if steps > 1 else "tighter form, one line before the last,"
+        )
+        yield Paragraph((f"The {before if steps else 'last line'} ", scope, spared, "."))
     if exact and exact is not simple:
         extra = [h for h in exact.given if h not in found.supposed]
         yield Paragraph(("Exactly", (", provided that ", listing(in_short(extra))) * bool(extra), ":"))

@@ -183,9 +183,13 @@ class Rounder:
         if not table or any(list(row) != [_UNIT] for row in table.values()):
             raise Blocked
         exponents = {base: [dict(m.powers).get(base, Fraction(0)) for m in table] for m in table for base in m.bases}
-        if any(len(set(es)) > 1 and not self.side(base) for base, es in exponents.items()):
+        moving = [m for m in table if m.powers]
+        if len(moving) == 1 and all(self.side(base) * e >= 0 for base, e in moving[0].powers):
+            [top] = moving  # of 1 + a/ε, the second is taken to be the larger
+        elif any(len(set(es)) > 1 and not self.side(base) for base, es in exponents.items()):
             raise Blocked
-        top = Product(tuple([(b, (max if self.side(b) > 0 else min)(es)) for b, es in exponents.items()])) * _UNIT
+        else:
+            top = Product(tuple([(b, (max if self.side(b) > 0 else min)(es)) for b, es in exponents.items()])) * _UNIT
         ratios = {m: top / m for m in table if (top / m).powers}
         slack += [mul([table[m][_UNIT], m.term, ONE, gap(ge(ratio.term, 1))]) for m, ratio in ratios.items()]
         together = {top: {_UNIT: add(row[_UNIT] for row in table.values())}}

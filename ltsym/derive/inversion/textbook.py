@@ -21,9 +21,10 @@ from ltsym.kernel.goals import Rejected
 from ltsym.kernel.poly import is_zero
 from ltsym.render.exposition import Words
 from ltsym.syntax.names import split_name
-from ltsym.terms.build import add, ge, gt, le, log
+from ltsym.terms.build import ONE, add, ge, gt, le, log
 from ltsym.terms.clock import tick
 from ltsym.terms.errors import TooLarge
+from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, subterms, var, variables
 
 ROUND_UP, _COLLECT = "round up", "collect terms"
@@ -61,7 +62,17 @@ class _Region:
 
     def ways(self, here: Position, depth: int = _DEPTH) -> Iterator[list[Move]]:
         tick()
-        steps = self._steps(here, here.statement.args[1], top=True) if depth else []
+        size = here.statement.args[1]
+        if nested := {
+            u: log(u.args[0]) / log(u.args[1])
+            for t in subterms(size)
+            if t.op in ("log", "pow")
+            for u in subterms(t)
+            if u.op == "logb"
+        }:
+            steps = [here.scaled(substitute(here.statement, nested), reason=ROUND_UP)] if depth else []
+        else:
+            steps = self._steps(here, size, top=True) if depth else []
         for move in steps:
             yield from ([move, *rest] for rest in self.ways(here.after(move), depth - 1))
         if not steps:
@@ -102,6 +113,11 @@ class _Region:
     def _sums_inside(self, here: Position, argument: Term) -> list[Move]:
         """log(a + b) as the logarithm of one product."""
         for base, e in here.reading.product(argument).powers:
+            shares = [v for v in variables(base) if not self.rounder.side(v) and here.ctx.evident(le(v, 1))]
+            if base.op == "add" and e > 0 and shares:  # a probability that may be 0 has no logarithm
+                whole_share = total(here.reading.terms(substitute(base, dict.fromkeys(shares, ONE))))
+                if here.ctx.evident(le(base, whole_share)):
+                    return list(swapped(here, (base, whole_share, 1, ()), ROUND_UP))
             with suppress(Blocked, Rejected):
                 if (
                     base.op == "add"

@@ -107,7 +107,7 @@ def test_what_is_printed():
         "⇔ n ≥ (2d/ε²) log(en/d) square both sides",
         "⇐ n ≥ (16d/(7ε²)) log(6e/ε²) tangent bound on the logarithm",
         "⇐ n ≥ (5d/ε²) log(4/ε) round up",
-        "The tighter form n ≥ (16d/(7ε²)) log(6e/ε²) does not need ε ≤ 1.",
+        "The tighter form, one line before the last, does not need ε ≤ 1.",
         "Exactly, provided that ε ≤ √2:",
         "n ≥ (2d/ε²) log(en/d)",
         "⇔ n ≥ −(2d/ε²) W₋₁(−ε²/(2e)) lower branch of Lambert's W",
