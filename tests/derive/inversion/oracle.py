@@ -134,7 +134,8 @@ def check_forms(bound, inversion, at, x="n", target="eps", of="sufficient"):
             assert not any(all(holds(h, {**point, x: mpmath.mpf(k)}) for h in given) for k in (1, 10, 10**9))
             continue
         for edge, ratio in product(edges, _RATIOS):
-            trial = {**point, x: (edge or 1) * ratio.numerator / ratio.denominator}
+            # An end that is exactly 0 may come out as rounding noise.
+            trial = {**point, x: (mpmath.chop(edge, 1e-150) or 1) * ratio.numerator / ratio.denominator}
             if all(holds(h, trial) for h in given) and (ratio != 1 or _is_clear(goal, trial, name)):
                 met, solved = holds(goal, trial), holds(solution, trial)
                 assert met or not solved or name == "consequence", (bound, at, form.solution, ratio)
