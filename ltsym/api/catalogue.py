@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ltsym.api.inputs import COMMA, Caller, read_jointly, read_variable, require_mapping
+from ltsym.api.labels import bound_at, is_reference
 from ltsym.elaborate.reading import read_number
 from ltsym.render.exposition import Block
 from ltsym.render.notation import one_spelling, synonyms
@@ -17,11 +18,11 @@ from ltsym.syntax.names import GREEK, canonical
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute
-from ltsym.terms.tree import Term, variables
+from ltsym.terms.tree import Term, var, variables
 from ltsym.theorems import index, showing
 from ltsym.theorems.composition import composed
 from ltsym.theorems.entry import Definition, Entry, Slot
-from ltsym.theorems.quantities import UNSPECIFIED
+from ltsym.theorems.quantities import TAIL, UNSPECIFIED
 from ltsym.theorems.wording import stated
 
 _NAME = re.compile(r"\s*([A-Za-z]{2,})([-_‐‑–−][A-Za-z0-9]+)*\s*")
@@ -35,7 +36,16 @@ def named(thing: Any) -> Entry | None:
         return thing
     if isinstance(thing, Result):
         return _proved(thing)
+    if is_reference(thing):
+        return _labelled(thing)
     return index.find(thing) if isinstance(thing, str) else None
+
+
+def _labelled(reference: str) -> Entry:
+    """An author who has no n counts examples or rounds with another of the usual letters."""
+    found = bound_at(reference)
+    size = next((x for x in "nmNT" if var(x) in found.formula.free), "n")
+    return replace(as_entry(found.formula), given=found.given, bounds=TAIL if found.is_tail else None, size=size)
 
 
 def _proved(result: Result) -> Entry | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
 
+from ltsym.api.labels import bound_at, is_reference, relations
 from ltsym.elaborate.assumptions import taken_for_granted
 from ltsym.elaborate.declarations import make_random
 from ltsym.elaborate.entries import listed_entries
@@ -106,12 +107,12 @@ def read_jointly(*arguments: Any, skip: type | tuple[type, ...] = ()) -> list[An
                     raise InputError(f"{to_ascii(key)} is given two values")
             return found
         is_one = is_sympy(thing) or isinstance(thing, str | bytes) or not isinstance(thing, Iterable)
-        return change(thing) if is_one else [each(item, change) for item in listed(thing)]
+        return change(thing) if is_one else [each(item, change) for item in relations(listed(thing))]
 
     formulas: list[Any] = []
 
     def noted(formula: Any) -> int:
-        formulas.append(formula)
+        formulas.append(bound_at(formula).formula if is_reference(formula) else formula)
         return len(formulas) - 1
 
     places = each(arguments, noted)

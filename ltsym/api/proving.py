@@ -5,12 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 from ltsym.api.inputs import Caller
+from ltsym.api.labels import claim_at, is_reference, relations
 from ltsym.derive.migration import migrated
 from ltsym.derive.verdict import Verdict, decide, judged
+from ltsym.elaborate.conventions import COUNTING_LETTERS
+from ltsym.elaborate.reading import listed
 from ltsym.kernel.serial import VERSION, versioned
 from ltsym.syntax.lookalikes import misreading
+from ltsym.syntax.text import to_text
+from ltsym.terms.build import all_of, conjuncts, eq, integer
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError
+from ltsym.terms.scalars import has_operators
 
 
 def prove(claim: Any, given: Any = (), timeout: float = 10) -> Verdict:
@@ -24,9 +30,30 @@ def prove(claim: Any, given: Any = (), timeout: float = 10) -> Verdict:
     [x > 0]
     """
     _require_seconds(timeout)
+    given = relations(listed(given))
+    if is_reference(claim):
+        stated = claim_at(claim)
+        return _fair_to_the_author(prove(stated.claim, [*stated.given, *given], timeout), stated.doubt, stated.real)
     caller = Caller.of(claim, given)
     statement = caller.read_statement(claim, given)
     return replace(decide(statement.claim.meant, statement.given, timeout), written=statement, symbols=caller.symbols)
+
+
+def _fair_to_the_author(verdict: Verdict, doubt: str, real: frozenset[str]) -> Verdict:
+    """A document's claim is not refuted by a case that its unread words, or the habits of the field, may rule out."""
+    if verdict.status != "refuted":
+        return verdict
+    for x, value in verdict.witness.items():
+        is_count = value.op == "num" and value.value % 1 == 0 and value.value > 0
+        if x.name in COUNTING_LETTERS - real and not is_count and integer(x) not in conjuncts(all_of(verdict.given)):
+            doubt = doubt or f"the habit that {x.name} is a positive integer"
+    if not doubt:
+        return verdict
+    place = ", ".join(to_text(eq(x, value)) for x, value in verdict.witness.items() if not has_operators(x, value))
+    warnings.warn(
+        f"it fails as it was read{f', at {place}' * bool(place)}, but this was not read: {doubt}", stacklevel=3
+    )
+    return Verdict(verdict.claim, verdict.given, needed=verdict.needed, written=verdict.written)
 
 
 def verify(certificate: str | bytes, timeout: float = 60) -> Verdict:

@@ -26,9 +26,11 @@ class Directives:
 
     def read(self, text: str, comment: Token) -> list[str]:
         verb, _, formula = text.partition(" ")
+        if verb == "make":  # for `ltsym build`
+            return []
         try:
             if verb not in ("given", "let"):
-                raise InputError(f"expected given, let, ignore, require or require all, not {text!r}")
+                raise InputError(f"expected given, let, ignore, make, require or require all, not {text!r}")
             return [_latex(verb, part) for part in formula.split(";") if part.strip()] or [_latex(verb, "")]
         except InputError as error:
             self.library.complain(comment, f"this comment to ltsym is not read: {error}")

@@ -8,7 +8,17 @@ from pathlib import Path
 
 from ltsym.documents.reading.branches import chosen
 from ltsym.documents.reading.execution import MAX_FAULTS, Executor, TooManyFaults
-from ltsym.documents.reading.inputs import IMPORTS, INPUTS, LOADERS, SUBFILES, Reading, included, input_name, listed
+from ltsym.documents.reading.inputs import (
+    IMPORTS,
+    INPUTS,
+    LOADERS,
+    SUBFILES,
+    Reading,
+    included,
+    input_name,
+    is_built,
+    listed,
+)
 from ltsym.documents.reading.macros import Macro
 from ltsym.documents.reading.markdown import markdown_tokens
 from ltsym.documents.reading.meanings import Meanings, standard_names
@@ -116,6 +126,8 @@ class Expander(Executor):
 
     def _input(self, token: Token, stream: Stream) -> None:
         folder, name = input_name(self.mouth, stream, token.text)
+        if is_built(Path(name)):
+            return
         folders, imported = self._folders, self._open[-1].imported
         if token.text in IMPORTS:
             folders = [base / folder for base in (folders if "sub" in token.text else folders[-2:])]

@@ -16,6 +16,8 @@ LOADERS = {
     **dict.fromkeys(tex.commands("documentclass LoadClass LoadClassWithOptions"), ".cls"),
 }
 
+RESULTS, RESULTS_FOLDER = "ltsym-results.tex", "_ltsym-results"  # what `ltsym build` writes
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -25,6 +27,11 @@ class Reading:
     imported: tuple[Path, ...] = ()  # the folders that \import has put first
     options: tuple[str, ...] = ()  # of a package
     is_preamble: bool = False  # it is read only up to \begin{document}
+
+
+def is_built(path: Path) -> bool:
+    """What ltsym made from a document is no part of what it reads there."""
+    return path.name in (RESULTS, Path(RESULTS).stem) or RESULTS_FOLDER in path.parts
 
 
 def included(name: str, folders: list[Path]) -> Path | None:

@@ -16,6 +16,7 @@ _HEADER_DEFINITION = re.compile(
     r"^[ \t]*(?:- )?(\\(?:(?:re)?newcommand|providecommand|def|Declare[A-Za-z]+)\b.*)", re.M
 )
 _MARKUP = re.compile(r"\]\([^)\n]{0,400}\)|\{[#.%:][^}\n]{0,400}\}|</?[a-zA-Z][^>\n]{0,400}>|[\[\]*_#{}%\\$]")
+_LABEL = re.compile(r"\s*\{#([\w:.-]+)")  # Quarto's, after a display
 _DISPLAY_LINE = re.compile(r"^[ \t>]*(\$\$|\\\[|\\begin\{(?:align|equation|gather|multline|eqnarray))", re.MULTILINE)
 # What an author types to get a sign past Markdown, and what reaches the formula.
 _ESCAPES = {"\\_": "_", "\\*": "*", "&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " ", "<br>": "", "<br/>": ""}
@@ -73,6 +74,8 @@ class _Cell:
             if leaf.kind == "open":
                 divisions.append(_division(leaf.label) if len(divisions) < MAX_DIVISIONS else "")
                 yield from self._made(f"\\begin{{{divisions[-1]}}}" if divisions[-1] else "\\par", leaf.start)
+                if divisions[-1] and (name := re.search(r"[{ ]#([\w:.-]+)", leaf.label)):
+                    yield from self._made(f"\\label{{{name[1]}}}", leaf.start)
             elif leaf.kind == "close":
                 name = divisions.pop() if divisions else ""
                 yield from self._made(f"\\end{{{name}}}" if name else "\\par", leaf.start)
@@ -105,7 +108,14 @@ class _Cell:
             case "inline" | "display" | "double":
                 is_inline = span.kind == "inline" or span.kind == "double" and is_in_line
                 opening, closing = (r"\(", r"\)") if is_inline else (r"\[", r"\]")
-                return [self._token(opening, span.start), *self._formula(span), self._token(closing, span.start)]
+                name = None if is_inline else _LABEL.match(self.text, span.end)
+                label = self._made(f"\\label{{{name[1]}}}", span.start) if name else []
+                return [
+                    self._token(opening, span.start),
+                    *self._formula(span),
+                    *label,
+                    self._token(closing, span.start),
+                ]
             case "latex":
                 return self._formula(span)
             case "comment":

@@ -9,11 +9,12 @@ from itertools import product
 from pathlib import Path
 
 from ltsym.documents.reading.expansion import Expander
-from ltsym.documents.reading.inputs import included
+from ltsym.documents.reading.inputs import included, is_built
 from ltsym.documents.reading.outline import Block, outline
 from ltsym.documents.reading.requirements import standing_comments
 from ltsym.documents.reading.sources import MARKDOWN, SUFFIXES, Library, Problem
 from ltsym.settings import Settings, settings
+from ltsym.syntax.latex_in.tokens import Token
 from ltsym.terms.errors import InputError
 
 _ROOT_COMMENT = re.compile(r"^%\s*!\s*TEX\s+root\s*=\s*(.+?)\s*$|^\\documentclass\[(.+)\]\{subfiles\}", re.I | re.M)
@@ -48,6 +49,20 @@ def documents(paths: Iterable[Path], library: Library) -> Iterator[tuple[list[Bl
         if source not in seen:  # its root leaves it out, and gives it only a preamble
             path = library.sources[source].path
             yield from _through(path if finder.is_root(path) else root, source, {source}, seen, library)
+
+
+def whole(file: Path, library: Library) -> tuple[Path, list[Token]]:
+    """A file's root, and the tokens of that whole document. If the root leaves the file out, of the file alone."""
+    if not file.is_file() or file.suffix.lower() not in SUFFIXES:
+        raise InputError(f"there is no LaTeX file, Markdown file or notebook {file}")
+    library.confine(file, file)
+    source, root = library.load(file), _RootFinder(library).root(file)
+    for first in (library.load(root), source):
+        expander = Expander(library, root, settings(root.parent).macros)
+        expander.read(first)
+        if source in dict(expander.spans):
+            break
+    return root, expander.tokens
 
 
 def _through(
@@ -91,6 +106,8 @@ def _files(path: Path, library: Library) -> list[Path]:
 
 
 def _is_excluded(file: Path) -> bool:
+    if is_built(file):
+        return True
     chosen = settings(file.parent)
     relative = Path(os.path.relpath(file.resolve(), chosen.path.parent)) if chosen.path else file
     parts = [relative, *relative.parents]
