@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 # Loaded on first use, so that the command line starts without SymPy.
 _EXPORTS = {
     "InputError": "terms.errors",
+    "Latex": "render.exposition",
     "Proof": "api.proofs",
     "big_o": "api.asymptotics",
     "catalogue": "api.catalogue",

@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # the readers are slow to load, and most calls name no docume
 
 T = TypeVar("T")
 _REFERENCE = re.compile(r"(?P<file>[^#]+\.(?i:tex|ltx|md|markdown|qmd|rmd|ipynb))?#(?P<label>[^#{}\\]+)")
-RESULT = re.compile(r"\\ltsym(formula|value) ?\{([^{}]*)\}")
+RESULT = re.compile(r"\\text\{\\ltsym(formula|value)\{([^{}]*)\}\}")
 
 
 @dataclass
@@ -89,9 +89,9 @@ def relations(given: list[Any]) -> list[Any]:
 def _read(reference: str, meaning: Callable[[Excerpt], T]) -> T:
     shelf = _shelf.get() or Shelf()
     excerpt = (shelf.filled or shelf.excerpt)(reference)
+    if any(map(RESULT.search, [*excerpt.task.sides, *[text for _, text in excerpt.theorem]])):
+        raise excerpt.error("it holds a result of `ltsym build`, so only a make comment can use it")
     try:
         return meaning(excerpt)
     except InputError as error:
-        if "\\ltsym" in str(error):
-            raise excerpt.error("it holds a result of `ltsym build`, so only a make comment can use it") from None
         raise excerpt.error(error) from None

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from ltsym.api.inputs import COMMA, Caller, read_jointly, require_mapping, resolved_values
+from ltsym.api.labels import bound_at, is_reference
 from ltsym.api.problems import Arguments, Problem, limited, separate
 from ltsym.derive.bounds import Bound, check_values, require_values, stated
 from ltsym.derive.optima.chernoff import Setting, own_setting
@@ -116,7 +117,8 @@ def chernoff(
         _refuse_misspelt(psi)
     caller = Caller.of(psi, over, given, at)
     require_mapping(at)
-    psi, over, given, at = read_jointly(family.psi if family else psi, over, listed(given), at or {})
+    given = [*(bound_at(psi).given if is_reference(psi) else ()), *listed(given)]
+    psi, over, given, at = read_jointly(family.psi if family else psi, over, given, at or {})
     psi = read_number(psi, "the log moment generating function")
     lam = var("lambda") if family else over or _usual_variable(psi)
     call = Arguments.of([psi], given, at, [], caller)

@@ -50,9 +50,8 @@ def _fair_to_the_author(verdict: Verdict, doubt: str, real: frozenset[str]) -> V
     if not doubt:
         return verdict
     place = ", ".join(to_text(eq(x, value)) for x, value in verdict.witness.items() if not has_operators(x, value))
-    warnings.warn(
-        f"it fails as it was read{f', at {place}' * bool(place)}, but this was not read: {doubt}", stacklevel=3
-    )
+    at = f", at {place}" * bool(place)
+    warnings.warn(f"it fails as it was read{at}, but that leaves out {doubt}", stacklevel=3)
     return Verdict(verdict.claim, verdict.given, needed=verdict.needed, written=verdict.written)
 
 

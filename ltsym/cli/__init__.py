@@ -36,6 +36,7 @@ _COMMANDS = {
     "fixed-point": ("asymptotics", "Find the critical radius of a localised complexity."),
     "finite": ("finite", "Compute the exact complexities of a finite class."),
     "check": ("checking", "Check each displayed step of LaTeX or Markdown notes."),
+    "build": ("building", "Derive the results that a document's comments ask for."),
     "lsp": ("editing", "Check notes as they are typed: a language server."),
     "table": ("publishing", "Tabulate values, sample sizes or formulas."),
     "plot": ("publishing", "Plot bounds or sample sizes on log axes."),

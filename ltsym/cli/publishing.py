@@ -19,9 +19,12 @@ from ltsym.cli.shared import (
     emit,
     format_option,
     given_option,
+    is_captured,
     output_option,
+    rendered,
 )
 from ltsym.publish.plots import PICTURES
+from ltsym.render.exposition import Latex
 from ltsym.terms.errors import InputError
 
 _TABLE_FORMATS = (*FORMATS, "csv")
@@ -53,7 +56,8 @@ def _comparing(function: Callable[..., None]) -> Callable[..., None]:
         click.option("--solve-for", metavar="NAME", help="Give the least n that meets the target, not the value."),
         click.option("--target", metavar="FORMULA", help="What the bound is to reach: eps, or delta for a tail."),
         click.option("--vacuous", metavar="LEVEL", help="Mark values from this level on; named bounds know theirs."),
-        click.option("--caption", default="", help="Plain text."),
+        click.option("--caption", default="", help="Plain text, or LaTeX with --latex."),
+        click.option("--latex", is_flag=True, help="The caption and the columns' names are LaTeX."),
         click.option("--label", default="", help="For \\ref."),
         click.option("--standalone", is_flag=True, help="A whole LaTeX document."),
         output_option,
@@ -80,7 +84,10 @@ def table_command(
       ltsym table "slow=sqrt(d/n)" "fast=8*d/n" --vary n=100,1000 --at d=10
     """
     format = chosen_format(format, output, _TABLE_FORMATS, standalone)
-    _write(publishing.table(*bounds, **options).render(format, standalone=standalone), output)
+    bounds = _with_latex(bounds, options)
+    table = publishing.table(*bounds, **options)
+    if not is_captured(table):
+        _write(rendered(table, format, standalone), output)
 
 
 @command
@@ -98,14 +105,15 @@ def plot_command(
     format = chosen_format(format, output, _PLOT_FORMATS, standalone)
     if format in PICTURES and output is None:
         raise InputError(f"a picture needs a file, as in -o plot.{format}")
+    bounds = _with_latex(bounds, options)
     plot = publishing.plot(*bounds, **options)
     if options["caption"] or format in (*PICTURES, "csv"):  # otherwise the caption says it
         for omission in plot.omissions:
             click.echo(f"Warning: {omission}", err=True)
     if format in PICTURES:
         emit(plot.picture(format), output)
-    else:
-        _write(plot.render(format, standalone=standalone), output)
+    elif not is_captured(plot):
+        _write(rendered(plot, format, standalone), output)
 
 
 @command
@@ -140,6 +148,14 @@ def handout_command(
     format = chosen_format(format, output, ("latex", "markdown", "text", "json"), standalone)
     notes = publishing.handout(*names, at=at, title=title, proofs=not no_proofs)
     _write(notes.render(format, standalone=standalone or format == "latex" and not fragment), output)
+
+
+def _with_latex(bounds: tuple[Any, ...], options: dict[str, Any]) -> tuple[Any, ...]:
+    """Take `--latex` out of the options, and mark the author's words accordingly."""
+    if not options.pop("latex"):
+        return bounds
+    options["caption"] = Latex(options["caption"])
+    return tuple([{Latex(name): each for name, each in b.items()} if isinstance(b, dict) else b for b in bounds])
 
 
 def _write(text: str, output: Path | None) -> None:

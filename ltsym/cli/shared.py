@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import wraps
 from io import UnsupportedOperation
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ltsym.api.labels import Shelf, reading
 from ltsym.files import identity, note_output, write_whole
 from ltsym.terms.errors import InputError
 
@@ -42,6 +44,12 @@ class _FormulaCommand(click.Command):
             else:
                 arguments.append(arg)
         return super().parse_args(ctx, [*options, "--", *arguments])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if ctx.find_object(Capture):  # the build has its own shelf
+            return super().invoke(ctx)
+        with reading(ctx.ensure_object(Shelf)):
+            return super().invoke(ctx)
 
 
 def command(function: Callable[..., Any]) -> click.Command:
@@ -140,17 +148,60 @@ def _is_standard_output(path: Path) -> bool:
     return str(path) == "-" or (file := identity(path)) is not None and file == identity(_standard_output())
 
 
+@dataclass
+class Capture:
+    """As a context's object, it takes the result that a command would print."""
+
+    result: Result | None = None
+    detail: bool = False
+    shape: tuple[str, ...] = ()  # the kind, label and title that it is to be set with
+
+
+def is_captured(result: Result, detail: bool = False, shape: tuple[str, ...] = ()) -> bool:
+    if capture := click.get_current_context().find_object(Capture):
+        capture.result, capture.detail, capture.shape = result, detail, shape
+    return capture is not None
+
+
+def rendered(
+    result: Result, format: str, standalone: bool, detail: bool = False, shape: tuple[str, ...] = (), only: str = ""
+) -> str:
+    """A fragment takes the style of the document that its formula came from."""
+    shelf = click.get_current_context().find_object(Shelf)
+    source = next(iter(shelf.documents.values()), None) if shelf and format in ("latex", "markdown") else None
+    if not (source or only or any(shape)):
+        return result.render(format, standalone=standalone, detail=detail)
+    from ltsym.documents.living.style import house_of
+    from ltsym.publish.fitting import Blocks, Shape, fitted
+    from ltsym.render.house import House
+    from ltsym.render.renderer import render
+
+    house = house_of(source) if source else House()
+    house = House(house.notation) if standalone else house
+    divided = fitted(result, Shape(*shape), house)
+    if only not in divided and "statement" in divided:
+        raise InputError("this result has no proof that stands apart from it")
+    part = Blocks(divided.get(only, divided[""]), result.summary())
+    return render(part, format, standalone=standalone, detail=detail, house=house)
+
+
 def prints_result(function: Callable[..., Result], formats: Sequence[str] = FORMATS) -> Callable[..., None]:
     """Give a function that returns a result the output options. Print the result, and exit by its `status`."""
 
     @wraps(function)
     def run(format: str | None, standalone: bool, detail: bool, output: Path | None, **arguments: Any) -> None:
         format = chosen_format(format, output, formats, standalone)
+        *shape, only = [arguments.pop(name) or "" for name in ("set_as", "label", "title", "only")]
         result = function(**arguments)
-        emit(result.render(format, standalone=standalone, detail=detail), output)
-        sys.exit(EXIT_STATUS[getattr(result, "status", "proved")])
+        if not is_captured(result, detail, tuple(shape)):
+            emit(rendered(result, format, standalone, detail, tuple(shape), only), output)
+            sys.exit(EXIT_STATUS[getattr(result, "status", "proved")])
 
     output_option(run)
+    click.option("--only", type=click.Choice(["statement", "proof"]), help="Leave out the other.")(run)
+    click.option("--title", metavar="TEXT", help="Of that theorem.")(run)
+    click.option("--label", metavar="NAME", help="Of that theorem, for \\ref.")(run)
+    click.option("--as", "set_as", metavar="KIND", help="Set it as a corollary, a lemma, an exercise, ...")(run)
     click.option("--detail", is_flag=True, help="Unfold routine steps and side conditions.")(run)
     click.option("--standalone", is_flag=True, help="A whole LaTeX document.")(run)
     return format_option(formats)(run)

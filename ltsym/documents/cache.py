@@ -1,4 +1,4 @@
-"""Findings kept between runs, in the user's cache folder. Any fault in it only makes a run slower."""
+"""Findings and results kept between runs, in the user's cache folder. Any fault in it only makes a run slower."""
 
 import json
 import os
@@ -25,26 +25,39 @@ def _program() -> str:
     return digest(*[(file.name, (status := file.stat()).st_size, status.st_mtime_ns) for file in files])
 
 
-class Cache:
+class Store:
     """One file for each document. It lies outside the project, so that no checkout can bring verdicts with it."""
 
-    def __init__(self, document: Path) -> None:
+    def __init__(self, document: Path, purpose: str) -> None:
         home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
-        self.path = Path(home, "ltsym", f"{digest(str(document.resolve()))[:32]}.json")
-        self.old: dict[str, list[Finding]] = {}
-        self.new: dict[str, list[Finding]] = {}
-        with suppress(OSError, ValueError, TypeError, AttributeError, RecursionError):
+        self.path = Path(home, "ltsym", f"{digest(str(document.resolve()), purpose)[:32]}.json").absolute()
+
+    def load(self) -> dict[str, Any]:
+        with suppress(OSError, ValueError, TypeError, RecursionError):
             seal, _, body = self.path.read_text("ascii").partition("\n")
             if seal == digest(_program(), body):
-                self.old = {key: [Finding(*_frozen(row)) for row in rows] for key, rows in json.loads(body).items()}
+                return dict(json.loads(body))
+        return {}
+
+    def save(self, data: dict[str, Any]) -> None:
+        body = json.dumps(data)
+        with suppress(OSError, InputError), one_run():  # of its own: it is kept however the command ends
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(self.path, f"{digest(_program(), body)}\n{body}".encode())
+
+
+class Cache:
+    def __init__(self, document: Path) -> None:
+        self.store = Store(document, "findings")
+        self.old: dict[str, list[Finding]] = {}
+        self.new: dict[str, list[Finding]] = {}
+        with suppress(TypeError):
+            self.old = {key: [Finding(*_frozen(row)) for row in rows] for key, rows in self.store.load().items()}
 
     def save(self) -> None:
         """Only what this run used, so that the file does not grow."""
         if self.new != self.old:
-            body = json.dumps({key: list(map(astuple, findings)) for key, findings in self.new.items()})
-            with suppress(OSError, InputError), one_run():  # of its own: it is kept however the command ends
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                write_whole(self.path, f"{digest(_program(), body)}\n{body}".encode())
+            self.store.save({key: list(map(astuple, findings)) for key, findings in self.new.items()})
 
 
 def _frozen(value: Any) -> Any:

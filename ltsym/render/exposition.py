@@ -53,7 +53,11 @@ class Symbols:
     parts: Sequence[Term | str]
 
 
-# Running text. A string is always literal: each format escapes it.
+class Latex(str):
+    r"""A caption or a column's head that is LaTeX, and goes into the output as it is: `Latex(r"At $\delta$")`."""
+
+
+# Running text. Any other string is literal: each format escapes it.
 Words = str | Term | Ref | Styled | Symbols | Sequence["Words"]
 
 
@@ -158,6 +162,17 @@ class Figure:
 
 
 Block = Paragraph | Chain | Nested | Items | Statement | Section | Table | Figure
+
+
+def strings(thing: Any) -> Iterator[str]:
+    """All the text in it."""
+    if isinstance(thing, str):
+        yield thing
+    elif isinstance(thing, list | tuple):
+        for part in thing:
+            yield from strings(part)
+    elif is_dataclass(thing) and not isinstance(thing, Term):
+        yield from strings([getattr(thing, field.name) for field in fields(thing)])
 
 
 def parts(thing: Any) -> Iterator[Any]:

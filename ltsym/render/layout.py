@@ -166,6 +166,11 @@ def _aligned(column: Sequence[Words | Figures], marks: bool) -> list[Words | Fig
     ]
 
 
+def is_long(grids: Sequence[Grid]) -> bool:
+    """Whether they are too long for one page."""
+    return sum(len(grid.rows) + 3 for grid in grids) > 32
+
+
 def grids(table: Table, writer: Writer) -> list[Grid]:
     columns = [_aligned(column, not isinstance(writer, LatexWriter)) for column in zip(*table.rows, strict=True)]
     table = replace(table, rows=list(zip(*columns, strict=True)))

@@ -24,6 +24,7 @@ from ltsym.render.exposition import (
     Table,
     parts,
 )
+from ltsym.render.house import PREFIXES, House
 from ltsym.render.notation import without_clashes
 from ltsym.render.result import Result
 from ltsym.render.templates import fill
@@ -35,10 +36,13 @@ from ltsym.terms.errors import InputError
 from ltsym.terms.tree import Term, subterms
 
 FORMATS = ("text", "markdown", "latex", "json")
+_PLAIN = House()
 _STANDALONE_ROOM = 42.0  # ems in a line of latex/standalone.jinja
 
 
-def render(result: Result, format: str, *, standalone: bool = False, detail: bool = False) -> str:
+def render(
+    result: Result, format: str, *, standalone: bool = False, detail: bool = False, house: House = _PLAIN
+) -> str:
     if format not in FORMATS:
         raise InputError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
     if standalone and format != "latex":
@@ -48,13 +52,9 @@ def render(result: Result, format: str, *, standalone: bool = False, detail: boo
         data = {**_plain(result.summary()), "exposition": _plain(blocks)}
         return fill("json.jinja", project.templates, result=data, json=json.dumps(data, indent=2, ensure_ascii=False))
     everything = list(parts(blocks))
-    names = {v.name for term in everything if isinstance(term, Term) for v in subterms(term) if v.op == "var"}
-    spelling = without_clashes(project.notation, sorted(names)), project.macros, _numbers(everything)
-    if format == "latex":
-        writer: Writer = LatexWriter(*spelling, _STANDALONE_ROOM) if standalone else LatexWriter(*spelling)
-    else:
-        writer = (MarkdownWriter if format == "markdown" else Writer)(*spelling)
-    body = _Page(format, writer, project).blocks(blocks)
+    house = replace(house, room=_STANDALONE_ROOM) if standalone else house
+    writer = writer_for(format, house, blocks)
+    body = _Page(format, writer, project, house).blocks(blocks)
     title = writer.words(result.heading())
     variables = {
         "body": body,
@@ -66,6 +66,16 @@ def render(result: Result, format: str, *, standalone: bool = False, detail: boo
         "wraps": isinstance(writer, LatexWriter) and any(_wraps(block, writer) for block in everything),
     }
     return fill(f"{format}/{'standalone' if standalone else 'document'}.jinja", project.templates, **variables) + "\n"
+
+
+def writer_for(format: str, house: House, content: Sequence[Block | Term]) -> Writer:
+    project, everything = settings(), list(parts(content))
+    names = {v.name for term in everything if isinstance(term, Term) for v in subterms(term) if v.op == "var"}
+    notation = without_clashes({**house.notation, **project.notation}, sorted(names))
+    spelling = notation, project.macros, _numbers(everything)
+    if format == "latex":
+        return LatexWriter(*spelling, house.room or LatexWriter.room)
+    return (MarkdownWriter if format == "markdown" else Writer)(*spelling)
 
 
 def _shown(blocks: Sequence[Block], detail: bool) -> list[Block]:
@@ -101,6 +111,7 @@ class _Page:
     format: str
     writer: Writer
     project: Settings
+    house: House
     depth: int = 0  # of sections
 
     def blocks(self, blocks: Sequence[Block]) -> str:
@@ -125,8 +136,12 @@ class _Page:
             spelt = {"rows": layout.rows(block, writer)}
         elif isinstance(block, Table):
             spelt["grids"] = layout.grids(block, writer)
+            spelt["is_long"] = layout.is_long(spelt["grids"])
         elif isinstance(block, Figure):
             spelt |= {"x_axis": Axis(*block.x_range), "y_axis": Axis(*block.y_range), **self._drawing(block)}
+        if isinstance(block, Statement):
+            spelt["environment"] = self.house.environments.get(block.kind, block.kind)
+            spelt["division"] = _division(block) if self.house.has_divisions else ""
         number = writer.numbers.get(spelt.get("label", ""), ("", None))[1]
         helpers = {"spell": writer.words, "literal": writer.literal, "number": number, "depth": self.depth}
         name = f"{self.format}/{type(block).__name__.lower()}.jinja"
@@ -151,6 +166,13 @@ class _Page:
             png = drawing.picture(figure, "png", Writer(self.writer.notation, {}, self.writer.numbers))
             image = "data:image/png;base64," + b64encode(png).decode()
         return {"sketch": sketch, "marks": marks, "image": image}
+
+
+def _division(statement: Statement) -> str:
+    """Quarto takes a block for a theorem by the start of its label."""
+    if statement.kind == "proof":
+        return ".proof"
+    return f"#{statement.label}" if statement.label.partition("-")[0] == PREFIXES.get(statement.kind) else ""
 
 
 _READABLE = {"x_label", "y_label", "words", "heading", "title", "caption", "reason", "name"}

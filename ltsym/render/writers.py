@@ -8,7 +8,7 @@ from typing import ClassVar
 from ltsym.render import github, letters
 from ltsym.render.boxes import boxes, text_width, width
 from ltsym.render.breaking import inline
-from ltsym.render.exposition import SYMBOLS, Figures, Ref, Styled, Symbols, Words
+from ltsym.render.exposition import SYMBOLS, Figures, Latex, Ref, Styled, Symbols, Words
 from ltsym.render.notation import in_latex, in_text
 from ltsym.syntax.latex_in.macros import expanded
 from ltsym.terms.tree import Term
@@ -89,6 +89,8 @@ class Writer:
                 return self.reference(part)
             case Styled():
                 return self.styled(part)
+            case Latex():
+                return part
         return self.literal(part)
 
 

@@ -1,7 +1,7 @@
 """A document's labels, and the display or theorem that each one names."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -20,6 +20,7 @@ from ltsym.syntax.latex_in.pieces import nest
 from ltsym.syntax.latex_in.tokens import Token, placed, text_of
 from ltsym.terms.errors import InputError
 
+_USES = ("\\ltsymresult", "\\ltsymformula", "\\ltsymvalue")
 _MARK = "label "  # starts the comment that stands for a \label outside a display
 
 
@@ -62,7 +63,7 @@ class Document:
             if block.kind == "directive" and block.text.startswith(_MARK):
                 self._note(block.text.removeprefix(_MARK), Label(block.tokens[0], len(self.blocks)))
                 continue
-            for at, name in _labels_in(block.tokens):
+            for at, name in _arguments(block.tokens, ["\\label"]):
                 self._note(name, Label(block.tokens[at], len(self.blocks), _rows(block)[at]))
             self.blocks.append(block)
 
@@ -76,6 +77,11 @@ class Document:
         """What follows the verb in each such comment to ltsym."""
         found = [(d.text.split(None, 1), t) for t in self.tokens if t.text[0] == "%" and (d := directive(t))]
         return list(dict.fromkeys(("".join(words[1:]), token) for words, token in found if words[:1] == [verb]))
+
+    def uses(self) -> list[tuple[str, str, Token]]:
+        """The kind and the name of each result that it sets."""
+        found = [(self.tokens[at], key) for at, key in _arguments(self.tokens, _USES)]
+        return [(token.text.removeprefix("\\ltsym"), key, token) for token, key in found]
 
     def excerpt(self, name: str) -> Excerpt:
         label = self._label(name)
@@ -178,19 +184,26 @@ def _is_letter(text: str) -> bool:
     return text in tex.LETTERS or len(text) == 1 and text.isascii() and text.isalpha()
 
 
-def _labels_in(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
+def _arguments(tokens: Sequence[Token], commands: Container[str]) -> Iterator[tuple[int, str]]:
+    """Where each of these commands stands, with its argument."""
     for at, token in enumerate(tokens):
-        if token.text == "\\label":
+        if token.text in commands:
             yield at, text_of(tokens[at + 1 : at + 200]).partition("{")[2].partition("}")[0].strip()
 
 
 def _marked(tokens: list[Token]) -> Iterator[Token]:
-    """An outline drops a label that stands in prose, but keeps a comment."""
-    names = dict(_labels_in(tokens))
+    """An outline drops a label that stands in prose, but keeps a comment. A result's name is kept as text."""
+    names, closes = dict(_arguments(tokens, ["\\label"])), False
     for at, token in enumerate(tokens):
         if at in names:
             yield token._replace(text=f"% ltsym: {_MARK}{names[at]}")
+        elif token.text in _USES[1:]:
+            yield from placed("\\text{", token)
+            closes = True
         yield token
+        if closes and token.text == "}":
+            yield token
+            closes = False
 
 
 def _rows(display: Block) -> list[int]:

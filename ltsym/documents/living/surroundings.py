@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from ltsym.documents.prose.hypotheses import read_setting
 from ltsym.documents.prose.in_force import conventions_at
 from ltsym.documents.prose.setting import Reach
-from ltsym.documents.prose.wording import letters_in, respelt
+from ltsym.documents.prose.wording import DISPLAYED, letters_in, respelt
+from ltsym.documents.reading.outline import CLOSE, OPEN
 from ltsym.documents.reading.passages import Task
 from ltsym.elaborate.conventions import COMPLEX, MATRIX, RESIDUE, SET, Conventions, Matter, Override
 from ltsym.elaborate.reading import read
@@ -66,7 +67,7 @@ def surroundings(task: Task, formulas: Iterable[str]) -> Surroundings:
     }
     natures = dict.fromkeys(letters, natures[""]) if "" in natures else natures
     facts = {fact: _typed(fact) for fact in setting.facts}
-    values, doubts = {}, [doubt.text for doubt in setting.doubts if doubt.touches(letters)]
+    values, doubts = {}, [_quoted(doubt.text) for doubt in setting.doubts if doubt.touches(letters)]
     for definition in setting.definitions:
         x, value = _typed(definition.pattern), _typed(definition.value)
         later = [d for d in setting.doubts[definition.doubts_before :] if d.reach is Reach.PINS]
@@ -75,9 +76,13 @@ def surroundings(task: Task, formulas: Iterable[str]) -> Surroundings:
         elif not x or x.name in letters or x.op != "var":
             doubts.append("a definition")
     doubts += ["a hypothesis that is not about numbers"] * (None in facts.values())
-    doubts += filter(None, [setting.unasserted, setting.required])
+    doubts += map(_quoted, filter(None, [setting.unasserted, setting.required]))
     own = {name: kind for name, kind in natures.items() if name in letters}
     return Surroundings(conventions, tuple(filter(None, facts.values())), values, own, tuple(doubts))
+
+
+def _quoted(prose: str) -> str:
+    return '"{}"'.format(re.sub(f"[{OPEN}{CLOSE}]", "$", prose.replace(DISPLAYED, ""))[:200])
 
 
 def _typed(term: Term) -> Term | None:

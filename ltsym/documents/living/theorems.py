@@ -89,9 +89,7 @@ class _Sentence:
         self.text, self.theorem, self.respelt = text, theorem, respelt
         self.islands: list[str] = []
         marked = ISLAND.sub(self._mark, text.replace("§", "?")).lower().replace("non-", "non")
-        marked = re.sub(
-            rf"\(((?:for|if|where|when) [^()]*|{_MARK})\)", r"\1", " ".join(marked.split()).replace("( ", "(")
-        )
+        marked = re.sub(rf"\(\s*((?:for|if|where|when) [^()]*|{_MARK}\s*)\)", r" \1", marked)
         self.words = re.sub(r" (?=[,:])", "", " ".join(marked.split())).strip(" .")
 
     def _mark(self, found: re.Match[str]) -> str:

@@ -74,8 +74,8 @@ class _Cell:
             if leaf.kind == "open":
                 divisions.append(_division(leaf.label) if len(divisions) < MAX_DIVISIONS else "")
                 yield from self._made(f"\\begin{{{divisions[-1]}}}" if divisions[-1] else "\\par", leaf.start)
-                if divisions[-1] and (name := re.search(r"[{ ]#([\w:.-]+)", leaf.label)):
-                    yield from self._made(f"\\label{{{name[1]}}}", leaf.start)
+                if divisions[-1] and (label := re.search(r"[{ ]#([\w:.-]+)", leaf.label)):
+                    yield from self._made(f"\\label{{{label[1]}}}", leaf.start)
             elif leaf.kind == "close":
                 name = divisions.pop() if divisions else ""
                 yield from self._made(f"\\end{{{name}}}" if name else "\\par", leaf.start)

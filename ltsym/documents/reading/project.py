@@ -29,7 +29,7 @@ _LEVELS = 4  # how many folders, from a chapter's own upwards, are searched for 
 def documents(paths: Iterable[Path], library: Library) -> Iterator[tuple[list[Block], Settings]]:
     """The blocks of each file named, or found in a folder named. A file that another takes in is read only there."""
     paths = list(paths)
-    files = list({file.resolve(): file for path in paths for file in _files(path, library)}.values())
+    files = list({file.resolve(): file for path in paths for file in files_in(path, library)}.values())
     library.allowed += tuple(path for path in paths if not path.is_symlink() or path.is_dir())
     if len(paths) == 1 and files == paths:
         library.confine(files[0], files[0])
@@ -84,7 +84,7 @@ def _through(
             seen.add(source)
 
 
-def _files(path: Path, library: Library) -> list[Path]:
+def files_in(path: Path, library: Library) -> list[Path]:
     if not path.is_dir():
         if not path.is_file() and path.resolve() not in library.unsaved:
             raise InputError(f"there is no file or folder {path}")
