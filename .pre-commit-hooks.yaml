@@ -5,3 +5,10 @@
   language: python
   files: (?i)\.(tex|ltx|md|markdown|qmd|rmd|ipynb)$
   require_serial: true  # ltsym uses every core itself
+- id: ltsym-build-check
+  name: ltsym build --check
+  description: Fail if the results that documents ask for are stale.
+  entry: ltsym build --check
+  language: python
+  pass_filenames: false  # a result also depends on macros, settings and data in other files
+  always_run: true

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ltsym.api.labels import claim_at, is_reference
 from ltsym.elaborate.reading import read_together
 from ltsym.render.notation import in_latex
 from ltsym.render.result import Result
@@ -19,4 +20,5 @@ def latex(result: Any, *, standalone: bool = False, detail: bool = False) -> str
         return result.render("latex", standalone=standalone, detail=detail)
     if standalone:
         raise InputError("only a result can be standalone, not a bare formula")
-    return in_latex(read_together([result])[0], settings().notation)
+    formula = claim_at(result).claim if is_reference(result) else result
+    return in_latex(read_together([formula])[0], settings().notation)

@@ -34,7 +34,7 @@ _EMBEDDED = re.compile(r"data:image/png;base64,([A-Za-z0-9+/=]+)")
 
 def _named(ctx: click.Context, parameter: click.Parameter, bounds: tuple[str, ...]) -> tuple[Any, ...]:
     """A bound is no equation, so NAME=BOUND names a column. The = of a sum stands inside brackets."""
-    found = [re.fullmatch(r"([^=<>({\\\[]+)=(.+)", bound, re.DOTALL) for bound in bounds]
+    found = [re.fullmatch(r"((?:\$[^$]*\$|[^$=<>({\\\[])+)=(.+)", bound, re.DOTALL) for bound in bounds]
     return tuple(
         [{pair[1].strip(): pair[2].strip()} if pair else bound for pair, bound in zip(found, bounds, strict=True)]
     )

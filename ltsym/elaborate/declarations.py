@@ -51,7 +51,7 @@ def _form(pattern: str) -> Callable[[Callable[..., Outcome]], Callable[..., Outc
 
 def _plain(text: str) -> str:
     """With the few LaTeX commands that a declaration is made of as plain text."""
-    text = re.sub(r"\\(?:mathbb\s*\{?R\}?|R\b)", "R", text.strip().strip("$"))
+    text = re.sub(r"\\(?:mathbb\s*\{?R\}?|R\b)", " R", text.strip().strip("$"))
     text = re.sub(r"\\(?:mathcal\s*\{?(\w)\}?)", r"cal\1", re.sub(r"\\(?:text|mathrm)\s*\{([^{}]*)\}", r" \1 ", text))
     for command, sign in {"in": " in ", "sim": "~", "to": "->", "rightarrow": "->", "colon": ":", "times": "×"}.items():
         text = re.sub(rf"\\{command}(?![A-Za-z])", sign, text)

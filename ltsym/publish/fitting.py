@@ -84,20 +84,21 @@ def _set_as(statement: list[Block], shape: Shape, house: House) -> list[Block]:
 
 def _inverted(result: Inversion) -> tuple[list[Block], list[Block]]:
     """An inversion is told as one chain, whose two ends make the statement."""
-    if not (form := result.sufficient_form or result.exact_form):
+    form = result.textbook_form or result.sufficient_form or result.exact_form
+    if not form or result.found:  # the solutions at the values are part of the answer
         return list(result.exposition()), []
     given = in_short(form.given)
     statement: list[Block] = [
         Paragraph(("For ", listing(given), ", we have") if given else "We have"),
         Chain(result.goal),
-        Paragraph("exactly when" if form is result.exact_form else "as soon as"),
+        Paragraph("exactly when" if all(line.sign == "iff" for line in form.lines) else "as soon as"),
         Chain(form.solution, end="."),
         *[Paragraph(held.sentence) for held in result.compounds.thawed(result.held)],
     ]
     if result.first:
         least = f"{result.first.value:,}" if result.first.value < 10**15 else num(result.first.value)
         opening = ("At ", stated(result.at), " the") if result.at else "The"
-        statement.append(Paragraph((opening, " least ", result.x, " from which on the first holds is ", least, ".")))
+        statement.append(Paragraph((opening, " least ", result.x, " from which on the target is met is ", least, ".")))
     proof: list[Block] = [b for each in result.identities for b in (Paragraph("By linearity,"), Chain(each, end="."))]
     proof += [Paragraph(("We solve for ", result.x, ":")), Chain(result.goal, form.lines, ".")]
     proof += [Paragraph("The least value is found by interval arithmetic.")] * bool(result.first)

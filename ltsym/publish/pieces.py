@@ -36,7 +36,6 @@ def pieces(result: Result, shape: Shape, house: House, format: str, detail: bool
         rooms = ROOMS if format == "latex" else ROOMS[:1]
         found["result"][part] = [_set(blocks, replace(house, room=room), format, detail) for room in rooms]
     summary = result.summary()
-    rounding = {">=": "up", "<=": "down"}.get(summary.get("relation") or "", "nearest")
     for name, answer in _fields(summary):
         terms = answer if isinstance(answer, list) else [answer]
         writer = writer_for(format, house, terms)
@@ -44,10 +43,17 @@ def pieces(result: Result, shape: Shape, house: House, format: str, detail: bool
         found["source"][name] = [in_latex(term, {"log": r"\ln"}) for term in terms]
         if isinstance(answer, Term) and answer.sort == NUMBER and not answer.free:
             with suppress(InputError):
-                digits = _digits(answer, rounding)
+                digits = _digits(answer, _safe_side(name, summary.get("relation") or ""))
                 found["value"][name] = writer.figures(Figures(digits)).strip("$")
                 found["source"][f"{name} value"] = [in_latex(numbers.as_term(digits), {})]
     return found
+
+
+def _safe_side(name: str, relation: str) -> str:
+    """A threshold that suffices is rounded to a stricter one, and one that follows to a weaker."""
+    if name.startswith("at.") or not relation.startswith(("<", ">")):
+        return "nearest"
+    return "up" if relation.startswith(">") != (name == "consequence") else "down"
 
 
 def _digits(term: Term, rounding: str) -> str:

@@ -7,12 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ltsym.documents.reading.inputs import RESULTS, RESULTS_FOLDER
-from ltsym.files import read_text
 from ltsym.render.house import KINDS, ROOMS
 from ltsym.render.templates import fill
 from ltsym.terms.errors import InputError
 
-MAX_BYTES = 50_000_000
 Results = Mapping[str, Mapping[str, Mapping[str, Any]]]  # by name, kind and field
 
 _SIGNATURE = "% Written by `ltsym build`."
@@ -32,9 +30,10 @@ def key(name: str, field: str) -> str:
 
 
 def existing(path: Path) -> str | None:
+    """What an earlier build wrote there."""
     if path.is_symlink() or path.parent.is_symlink() and RESULTS_FOLDER in path.parts:
         raise InputError(f"{path} is a link, and ltsym writes through none; remove it")
-    return read_text(path, MAX_BYTES).replace("\r\n", "\n") if path.exists() else None
+    return path.read_text(encoding="utf-8", errors="replace") if path.exists() else None
 
 
 def latex_file(root: Path, results: Results, old: str | None) -> str:

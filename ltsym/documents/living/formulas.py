@@ -1,7 +1,8 @@
 """What a label gives where a bound is wanted, and where a claim is."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ltsym.documents.living.labels import Excerpt
 from ltsym.documents.living.surroundings import Surroundings, surroundings
@@ -18,6 +19,9 @@ from ltsym.terms.errors import InputError
 from ltsym.terms.scalars import has_operators
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term
+
+# The conditions in such a sentence limit the bound, though they are no facts for a proof.
+_LIKELY = re.compile(r"\bwith (?:high )?probability\b|\bw\.h?\.?p\b\.?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class StatedClaim:
 def bound_of(excerpt: Excerpt) -> StatedBound:
     task, stated = excerpt.display or excerpt.task, list[Term]()
     if task.sides:
-        around = surroundings(task, task.sides)
+        around = surroundings(replace(task, lead=_LIKELY.sub("", task.lead)), task.sides)
         sides, signs = list(task.sides), task.relations
     else:
         whole = claim_of(excerpt)

@@ -70,7 +70,7 @@ class _Cell:
 
     def tokens(self, *, doubles_are_inline: bool) -> Iterator[Token]:
         divisions: list[str] = []
-        for leaf in self.leaves:
+        for before, leaf in zip([None, *self.leaves], self.leaves, strict=False):
             if leaf.kind == "open":
                 divisions.append(_division(leaf.label) if len(divisions) < MAX_DIVISIONS else "")
                 yield from self._made(f"\\begin{{{divisions[-1]}}}" if divisions[-1] else "\\par", leaf.start)
@@ -81,6 +81,11 @@ class _Cell:
                 yield from self._made(f"\\end{{{name}}}" if name else "\\par", leaf.start)
             elif leaf.kind == "code":
                 self._report_code(leaf)
+            elif leaf.kind == "heading" and before and before.kind == "open" and divisions[-1] == "theorem":
+                yield self._token("[", leaf.start)  # its title
+                yield from list(self._paragraph(leaf, doubles_are_inline))[:-1]
+                yield self._token("]", leaf.end)
+                yield self._token(PARAGRAPH, leaf.end)
             else:
                 if leaf.kind == "heading" and not divisions:
                     yield self._token("\\section", leaf.start)
