@@ -33,7 +33,7 @@ def shows(output: str, expected: str) -> bool:
 
 def check_session(text: str, run) -> None:
     for command, expected in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
-        program, *arguments = shlex.split(command.replace("\\\n", " "), comments=True)
+        program, *arguments = shlex.split(re.sub(r"\s#\s.*", "", command.replace("\\\n", " ")))
         if Path(program).name != "ltsym":
             continue
         result = run(*arguments)

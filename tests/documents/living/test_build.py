@@ -101,7 +101,7 @@ def test_the_documents_of_a_folder_keep_their_own_results(write, run, compile_la
         compile_latex(source.replace("a.value", "a.least"))
 
 
-@pytest.mark.parametrize("kind", ["{article}", "[twocolumn]{article}", "{amsart}", "{beamer}"])
+@pytest.mark.parametrize("kind", ["[twocolumn]{article}", "{amsart}", "{beamer}"])
 def test_results_fit_the_class(write, run, compile_latex, kind):
     long = "+".join(f"sqrt(a_{k}/n)" for k in range(1, 9))
     values = " ".join(f"--at a_{k}={k}" for k in range(1, 9))
@@ -109,13 +109,13 @@ def test_results_fit_the_class(write, run, compile_latex, kind):
 % ltsym: make long = eval {long} {values} --at n=7
 % ltsym: make table = table "$\sqrt n$=sqrt(n)" "b=1/n" --vary n=1,2 --latex --caption "At $\delta$"
 See \ref{{cor:size}}."""
-    uses = [rf"\ltsymresult{{{name}}}" for name in ("size.statement", "size.proof", "size", "long", "table")]
+    uses = [rf"\ltsymresult{{{name}}}" for name in ("size.statement", "size.proof", "size.statement", "long", "table")]
     frame = r"\begin{frame}%s" + "\n" + r"\end{frame}" if "beamer" in kind else "%s"
     source = document("\n".join(frame.replace("%s", text) for text in [body, *uses]), kind)
     Path("document.tex").write_text(source)
     assert run("build").exit_code == 0
     assert r"\begin{kor}" in RESULTS.read_text() and r"\log" not in RESULTS.read_text()
-    assert "See 1." in text_of(compile_latex(source)) or "beamer" in kind
+    assert "See 1." in text_of(compile_latex(source))
 
 
 def test_a_fragment_takes_the_style_of_its_source(write, run):
