@@ -120,7 +120,9 @@ See \ref{{cor:size}}."""
 
 def test_a_fragment_takes_the_style_of_its_source(write, run):
     write("")
-    statement = run("invert", "notes.tex#eq:gap", "--format", "latex", "--as", "corollary", "--only", "statement").stdout
+    statement = run(
+        "invert", "notes.tex#eq:gap", "--format", "latex", "--as", "corollary", "--only", "statement"
+    ).stdout
     assert r"\begin{kor}" in statement and r"\ln" in statement and "proof" not in statement
 
 
