@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,7 @@ _FUNCTIONS: dict[str, tuple[str, ...]] = {
     "ln": ("log", "log_e"),
     **{op: spelling.aliases for op, spelling in SPELLINGS.items() if not spelling.is_letter},
 }
-_KNOWN = (*_FUNCTIONS, "lg", "lb", "ld", "sin", "cos", "tan", "sqrt", "e")
+_KNOWN = (*_FUNCTIONS, "lg", "lb", "ld", "sqrt", "e", *chain(*[s.aliases for s in SPELLINGS.values() if s.is_command]))
 _SIGNS = ("indicator", "signs", "integers", "reals")
 _ARITHMETIC = re.compile(
     r"^\s*(?:[-0-9]|\\(?:[dt]?frac|sqrt|log|ln|exp)(?![A-Za-z]))|^[^{(\[|]*[^{(\[|^_][-+/]|\^\{?-?[0-9]"

@@ -14,6 +14,7 @@ class Spelling:
     sympy: str = ""  # the name of its twin; without one SymPy is given its definition
     sympy_args: tuple[int, ...] = ()  # what the twin takes after the argument
     is_command: bool = False  # TeX has it, as it has \log, and its argument needs no brackets
+    is_standard: bool = False  # a word that every author means so, and that is therefore read so in a document
     is_letter: bool = False  # its names are letters, which mean it only where they are not in use as names
     written_out: str = ""  # what SymPy would compute in full at a large number: "exp" or "factorial"
 

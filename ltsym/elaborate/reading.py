@@ -10,6 +10,7 @@ from typing import Any
 from ltsym.elaborate.building import Builder, with_premises
 from ltsym.elaborate.inference import Inference
 from ltsym.elaborate.naming import resolved
+from ltsym.syntax.calls import with_lettered
 from ltsym.syntax.floats import binary_number
 from ltsym.syntax.layout import as_written
 from ltsym.syntax.parse import from_text
@@ -56,7 +57,7 @@ def _trees(formulas: Sequence[Any], declared: Mapping[str, Sort]) -> list[Tree]:
         from ltsym.syntax.latex_in import from_latex
 
         trees.update(zip(latex, from_latex(list(latex.values()), declared, list(trees.values())), strict=True))
-    return [trees[k] for k in sorted(trees)]
+    return with_lettered([trees[k] for k in sorted(trees)], [k in latex for k in sorted(trees)], declared)
 
 
 def _tree(formula: Any, declared: Mapping[str, Sort]) -> Tree:

@@ -6,8 +6,8 @@ from ltsym.kernel.goals import Rejected, require
 from ltsym.terms.build import ONE, ZERO, add, all_of, any_of, ge, gt, log, lt, mul, ne
 from ltsym.terms.clock import remembered
 from ltsym.terms.definedness import literal, own_conditions
-from ltsym.terms.operators import OPERATORS
-from ltsym.terms.tree import Term, lift, subterms
+from ltsym.terms.operators import OPERATORS, everywhere
+from ltsym.terms.tree import Term, lift, node, subterms
 
 _SMOOTH = {"var", "add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "logb"}
 _KINKED = {"abs", "min", "max"}
@@ -112,6 +112,9 @@ def limit(f: Term, z: Term) -> tuple[Term, list[Term]]:
 @remembered(1_000)
 def _by_continuity(f: Term, z: Term) -> tuple[Term, list[Term]]:
     require(_is_continuous(f.op), f"no limit of {f.op}")
+    if (ends := _at_infinity(f.op)) and (rate := _rate_of_pole(f.args[0], z)):
+        value, conditions = limit(rate, z)
+        return node("ite", lt(value, 0), *ends), [*conditions, ne(value, 0)]
     limits = [limit(arg, z) for arg in f.args]
     value = Term(f.op, tuple([value for value, _ in limits]))
     at_zero = (f.op, value.args[-1]) in (("log", ZERO), ("div", ZERO))
@@ -121,6 +124,23 @@ def _by_continuity(f: Term, z: Term) -> tuple[Term, list[Term]]:
     else:
         own = _local(value, (), smooth=False)
     return value, [c for _, conditions in limits for c in conditions] + own
+
+
+def _at_infinity(op: str) -> list[Term]:
+    """The limits at -∞ and at ∞ of a function that is monotone and bounded on the whole line."""
+    f = OPERATORS.get(op)
+    if f and f.monotone and not f.of_size and f.domain is everywhere and all(f.bounds):
+        return [end for end in f.bounds[:: f.monotone] if end]
+    return []
+
+
+def _rate_of_pole(u: Term, z: Term) -> Term | None:
+    """The factor in front, if u is written as it times a negative power of z."""
+    if u.op == "mul" and len(u.args) == 2:
+        rate, pole = u.args
+        if pole.op == "pow" and pole.args[0] is z and (literal(pole.args[1]) or 0) < 0:
+            return rate
+    return None
 
 
 def _order(f: Term, z: Term) -> tuple[Fraction, list[Term]]:
@@ -134,11 +154,9 @@ def _order(f: Term, z: Term) -> tuple[Fraction, list[Term]]:
     if f.op in ("add", "mul", "neg"):
         orders, lists = zip(*[_order(arg, z) for arg in f.args], strict=True)
         return Fraction(sum(orders)) if f.op == "mul" else min(orders), [c for found in lists for c in found]
-    if f.op == "exp" and f.args[0].op == "mul" and len(f.args[0].args) == 2:
-        rate, pole = f.args[0].args
-        if pole.op == "pow" and pole.args[0] is z and (literal(pole.args[1]) or 0) < 0:
-            value, conditions = limit(rate, z)
-            return _FAST, [*conditions, lt(value, 0)]
+    if f.op == "exp" and (rate := _rate_of_pole(f.args[0], z)):
+        value, conditions = limit(rate, z)
+        return _FAST, [*conditions, lt(value, 0)]
     if q is not None:
         value, conditions = limit(f.args[0], z)
         require(value is not ZERO, "a pole")

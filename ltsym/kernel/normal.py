@@ -299,6 +299,16 @@ def _of_theory(ctx: Context, f: Operator, x: Term) -> Poly:
     for point, value in f.values.items():
         if poly == ctx.normal(point):
             return ctx.normal(value)
+    if f.at_integers and ctx.is_integer(poly):
+        return ctx.normal(f.at_integers(poly.term))
+    step = ctx.normal(f.step) if f.step else NOUGHT
+    rest = Poly({m: c for m, c in poly.terms.items() if m not in step.terms})
+    if f.reflected and rest.terms and rest.ordered[0][1] < 0:
+        return ctx.normal(f.reflected((-poly).term))
+    steps = sum(poly.terms.get(m, 0) // c for m, c in step.terms.items())
+    for k in (steps, steps - 1) if steps > 1 else (steps,):  # the last step back may leave the domain
+        if f.shifted and 0 < abs(k) <= MAX_EXPANSION and not _missing(ctx, f, start := poly - step.scaled(k)):
+            return _defined(ctx, f.shifted(start.term, k))
     return single(atom(f.name, poly))
 
 

@@ -1,12 +1,14 @@
 """What a function's name means when it is called."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 
 from ltsym.spellings import SPELLINGS
-from ltsym.syntax.names import FUNCTION_ALIASES, FUNCTION_LETTERS, GREEK, OTHER_NORM, Name
-from ltsym.syntax.surface import Tree, tree
+from ltsym.syntax.names import FUNCTION_ALIASES, FUNCTION_LETTERS, GREEK, LETTERED, OTHER_NORM, Name
+from ltsym.syntax.surface import Tree, parts, tree
 from ltsym.terms.build import TRUE
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import BINDERS, LISTS, SIGNATURES, VARIADIC
@@ -24,7 +26,11 @@ def _operators() -> list[str]:
 
 
 def is_function(name: str) -> bool:
-    return FUNCTION_ALIASES.get(name, name) in _operators() or bool(_LOG_WITH_BASE.fullmatch(name))
+    return (
+        FUNCTION_ALIASES.get(name, name) in _operators()
+        and name not in LETTERED
+        or bool(_LOG_WITH_BASE.fullmatch(name))
+    )
 
 
 def takes_bare_argument(name: str) -> bool:
@@ -62,6 +68,27 @@ def call(name: str, args: Sequence[Tree]) -> Tree:
     return tree(op, *args)
 
 
+def with_lettered(formulas: Sequence[Tree], in_latex: Sequence[bool], declared: Collection[str]) -> list[Tree]:
+    """Γ(x) is Euler's function, unless Γ is declared or stands anywhere without being called."""
+    every = [part for formula in formulas for part in parts(formula)]
+    heads = [part.args[0] for part in every if part.op == "apply" and part.args[0].op == "name"]
+    if not (free := Counter(head.data for head in heads if head.data in LETTERED and head.data not in declared)):
+        return list(formulas)
+    uses = Counter(part.data for part in every if part.op in ("name", "symbol"))
+    uses.update(x.name for part in every if part.op == "term" for x in part.data.free)
+
+    def read(part: Tree, latex: bool) -> Tree:
+        args = [read(arg, latex) for arg in part.args]
+        name = args[0].data if part.op == "apply" and args[0].op == "name" else ""
+        if name in free and free[name] == uses[name] and not (latex and name != LETTERED[name]):
+            if len(args) != 2:
+                raise part.error(f"{name} takes 1 argument, not {len(args) - 1}; if it is your own, declare it")
+            return tree(LETTERED[name], args[1]).at(part.place)
+        return replace(part, args=tuple(args)) if args else part
+
+    return list(map(read, formulas, in_latex))
+
+
 def other_norm(label: str, vector: Tree) -> Tree:
     """A norm that is not the Euclidean one is a function of which little is known."""
     return tree("apply", Tree("symbol", data=f"{OTHER_NORM}{label}"), vector)
@@ -79,10 +106,10 @@ def piecewise(pieces: Sequence[tuple[Tree, Tree]]) -> Tree:
 
 def may_be_unknown(name: str) -> bool:
     """Whether a name that is called without a declaration is the user's own function, and no misspelling."""
-    parts = Name.of(name)
-    if _STANDARD.fullmatch(name) or _STANDARD.fullmatch(parts.letter) and parts.marks == ("tilde",):
+    spelt = Name.of(name)
+    if _STANDARD.fullmatch(name) or _STANDARD.fullmatch(spelt.letter) and spelt.marks == ("tilde",):
         return False
-    letter = parts.font[1]
+    letter = spelt.font[1]
     is_letter = len(letter) == 1 or letter.removeprefix("var") in GREEK or letter in FUNCTION_LETTERS
     return is_letter or name.startswith(OTHER_NORM) or letter[0].isupper() and not _closest(letter, 0.8)
 
@@ -93,6 +120,8 @@ def _closest(name: str, likeness: float) -> list[str]:
 
 
 def unknown_function(name: str) -> str:
+    if name in LETTERED:
+        return f"{name} is a name here, and no known function; declare it as one, or for a product write {name}*(...)"
     if _STANDARD.fullmatch(name):
         return f"{name} is not a known function; if it is your own, declare it or give it another name"
     if close := _closest(name, 0.65):

@@ -27,7 +27,7 @@ from ltsym.syntax.layout import (
     signed,
     summands,
 )
-from ltsym.syntax.names import ACCENTS, FONTS, GRADIENT, GREEK, RAISED, Name, canonical, identity, split_name
+from ltsym.syntax.names import ACCENTS, FONTS, GRADIENT, GREEK, LETTERED, RAISED, Name, canonical, identity, split_name
 from ltsym.terms.build import REALS, RELATIONS
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.tree import Term, subterms
@@ -100,7 +100,8 @@ class _Latex:
         return _Latex(self.notation, inline=True).at(term)
 
     def sign(self, op: str) -> str:
-        return self.notation.get(op) or _SIGNS.get(op) or _word(op).replace("mathrm", "operatorname")
+        own = None if op in LETTERED else self.notation.get(op)  # that would be the notation of a variable
+        return own or _SIGNS.get(op) or _word(op).replace("mathrm", "operatorname")
 
     def vectors(self, terms: Iterable[Term]) -> str:
         shown = [(replace(self, coordinate=j), t.args[1] if j else t) for t in terms for j in [coordinate_of(t)]]

@@ -34,8 +34,10 @@ FUNCTION_ALIASES = {
     "ln": "log", "Abs": "abs", "Min": "min", "Max": "max", "ceil": "ceiling", "choose": "binomial", "binom": "binomial",
     "Eq": "eq", "Ne": "ne", "Lt": "lt", "Le": "le", "Gt": "gt", "Ge": "ge", "And": "and", "Or": "or", "Not": "not",
     "Implies": "implies", "Contains": "in", "Rational": "div", "Log": "log", "Exp": "exp", "Sqrt": "sqrt",
-    **{alias: op for op, spelling in SPELLINGS.items() for alias in spelling.aliases},
+    **{alias: op for op, spelling in SPELLINGS.items() if not spelling.is_letter for alias in spelling.aliases},
 }  # fmt: skip
+# Letters that mean a function where they are called and are not in use as names. In LaTeX only its own letter does.
+LETTERED = {name: op for op, spelling in SPELLINGS.items() if spelling.is_letter for name in (op, *spelling.aliases)}
 
 # Letters that are taken for functions where a bracket after them could also be a factor: f(x + y).
 FUNCTION_LETTERS = frozenset(["f", "g", "h", "F", "ell", "phi", "varphi", "psi", "Phi", "Psi", "loss", "risk", "err"])

@@ -43,9 +43,9 @@ class Operator:
     definition: Formula | None = None
     values: Mapping[Term, Term] = field(default_factory=dict)
     at_integers: Formula | None = None
-    reflected: Formula | None = None  # f(-x)
-    step: Term | None = None
-    shifted: Callable[[Term, int], Term] | None = None  # f(x + k·step)
+    reflected: Formula | None = None  # f(-x), for a domain that is symmetric
+    step: Term | None = None  # a positive constant of one term
+    shifted: Callable[[Term, int], Term] | None = None  # f(x + k·step), where both arguments are in the domain
 
     # Enclosures
     edges: Mapping[Term, int] = field(default_factory=dict)  # values at ends of the domain that no ball fits inside

@@ -84,7 +84,21 @@ def _lambert(x, branch):
     return mp.lambertw(inexact(x), branch).real
 
 
+def _only(function, where=lambda x: True):
+    def applied(x):
+        need(where(x))
+        return function(inexact(x))
+
+    return applied
+
+
 OF_THEORIES = {
+    **{op: _only(getattr(mp, op)) for op in ("sin", "cos", "atan", "erf", "erfc")},
+    **{op: _only(getattr(mp, op), lambda x: abs(x) <= 1) for op in ("asin", "acos")},
+    "tan": _only(mp.tan, lambda x: sign(mp.cos(inexact(x)))),
+    "Phi": _only(mp.ncdf),
+    "Gamma": _only(mp.gamma, lambda x: sign(x) > 0 or _floor(x) != x),
+    "harmonic": _only(mp.harmonic, lambda x: x >= 0 and _floor(x) == x),
     "lambertw": lambda x: _lambert(x, 0),
     "lambertw_lower": lambda x: _lambert(x, -1),
     **{op: lambda x, op=op: getattr(mp, op)(mp.log(inexact(_exp(x)))) for op in ("cosh", "sinh", "tanh")},

@@ -29,6 +29,7 @@ from ltsym.terms.build import ONE, E, add, all_of, conjuncts, eq, gap, ge, gt, i
 from ltsym.terms.clock import OutOfTime, OutOfWork, share
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node, subterms, variables
+from ltsym.theories.functions.signature import LAMBERT
 
 _UNWIELDY = 22  # the length from which an exact minimum gets a convenient choice beside it
 _TRIED = 3  # of the surrogates
@@ -51,7 +52,7 @@ def _wants_one(best: Optimum) -> bool:
         return True
     if best.value is None or not best.value.free or not best.attained:
         return False
-    special = any(t.op in ("lambertw", "lambertw_lower") for t in subterms(best.value))
+    special = any(t.op in LAMBERT for t in subterms(best.value))
     return special or len(best.regimes) > 1 or length(best.value) > _UNWIELDY
 
 

@@ -26,9 +26,10 @@ from ltsym.terms.build import ONE, PI, ZERO, E, add, all_of, exp, gap, gt, log, 
 from ltsym.terms.definedness import conditions, is_infinite, literal
 from ltsym.terms.substitution import fresh, substitute
 from ltsym.terms.tree import Term, node, var
+from ltsym.theories.functions.signature import LAMBERT, W_LOWER, W
 
 ACCUMULATED = ("sum", "integral")
-SPECIAL = ("factorial", "floor", "ceiling", "lambertw", "lambertw_lower")
+SPECIAL = ("factorial", "floor", "ceiling", *LAMBERT)
 _LOOSEST = 20  # times the value, at points of moderate size
 _SEEN, _TRIED = 8, 2  # of the estimates; later ones write out ever more terms
 _FALLING = 8  # factors of a binomial coefficient that are written out
@@ -92,12 +93,12 @@ def _bound(part: Term, ctx: Context, above: bool) -> Fact:
         main = sqrt(Reading().product(2 * PI * u).term) * (u / E) ** u
         by_formula = having([(stirling(u)[1], apply("stirling", u))], search)
         return related(above, part, main * exp(Reading().product(1 / (12 * u)).term) if above else main), by_formula
-    v = log(simplified(-1 / u, ctx)) if part.op == "lambertw_lower" else log(u)
+    v = log(simplified(-1 / u, ctx)) if part.op == W_LOWER.name else log(u)
     low, high = {
         "floor": (u - 1, u),
         "ceiling": (u, u + 1),
-        "lambertw": (v - log(v), v),
-        "lambertw_lower": (-v - sqrt(2 * v), -v),
+        W.name: (v - log(v), v),
+        W_LOWER.name: (-v - sqrt(2 * v), -v),
     }[part.op]
     fact = related(above, part, high if above else low)
     return fact, defining([fact], search)

@@ -18,8 +18,16 @@ from ltsym.search.engine import weight
 from ltsym.search.plans import Comparison, Moves, Plan, Then, by, having, instance, new_variable, positive, splitting
 from ltsym.search.tactics.limits import limit_at
 from ltsym.terms.build import ONE, TRUE, all_of, gap, ge, gt, le, sqrt
+from ltsym.terms.operators import OPERATORS
 from ltsym.terms.substitution import substitute
-from ltsym.terms.tree import Term, lift, variables
+from ltsym.terms.tree import Term, lift, subterms, variables
+
+# The functions that one derivative does away with.
+_PRIMITIVES = {"log"} | {
+    op
+    for op, f in OPERATORS.items()
+    if f.derivative and not any(t.op in OPERATORS for t in subterms(f.derivative(ONE)))
+}
 
 
 @per_context
@@ -50,7 +58,7 @@ def _divisors(ctx: Context, poly: Poly, x: Term) -> Iterator[Poly]:
     exponential = any(a.op == "exp" for a in moving)
     yield UNIT
     for a in moving:
-        if a.op == "log" or a.term is x and (exponential or len(moving) > 1):
+        if a.op in _PRIMITIVES or a.term is x and (exponential or len(moving) > 1):
             powers = by_powers(poly, a)
             yield _moving_part(ctx, powers[max(powers)], x)
     groups = grouped(poly, lambda a: a.op == "exp" and x in a.term.free)

@@ -7,11 +7,12 @@ from ltsym.kernel import calculus, normal
 from ltsym.kernel.analysis import approach
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Rejected
-from ltsym.kernel.poly import Monomial, Poly, Rational, lone_atom, total
+from ltsym.kernel.poly import Atom, Monomial, Poly, Rational, lone_atom, total
 from ltsym.kernel.signs import POSITIVE
 from ltsym.models.sampling import plausible
 from ltsym.search.plans import Moves, by, new_variable
 from ltsym.terms.build import ONE, ZERO, add, all_of, exp, gt, log, lt, mul
+from ltsym.terms.operators import OPERATORS
 from ltsym.terms.substitution import body_at
 from ltsym.terms.tree import Term, lift, node
 
@@ -66,12 +67,21 @@ def _reaches(near: Context, condition: Term, z: Term) -> list[Term]:
 def _form(ctx: Context, poly: Poly, z: Term) -> Term:
     """Each coefficient of the transcendental parts is factored, so that poles which cancel are gone."""
     terms = []
-    for key, rest in grouped(poly, lambda a: a.op in ("log", "exp") and z in a.term.free).items():
+    for key, rest in grouped(poly, lambda a: (a.op in ("log", "exp") or _has_pole(a, z)) and z in a.term.free).items():
         c, factors = normal.split(ctx, rest)
         powers = [_inner(ctx, f, z) ** k if k != 1 else _inner(ctx, f, z) for f, k, _ in factors if f.term is not z]
         order = sum([k for f, k, _ in factors if f.term is z])
         terms.append(mul([lift(c), *powers, *_transcendental(ctx, key, z, order)]))
     return add(terms)
+
+
+def _lowest_power(poly: Poly, z: Term) -> Fraction:
+    return min([Fraction(e) for m in poly.terms for a, e in m if a.term is z], default=Fraction(0))
+
+
+def _has_pole(a: Atom, z: Term) -> bool:
+    """Whether it is a bounded function of something that runs to infinity."""
+    return a.op in OPERATORS and all(OPERATORS[a.op].bounds) and _lowest_power(a.parts[0], z) < 0
 
 
 def _inner(ctx: Context, f: Poly, z: Term) -> Term:
@@ -85,10 +95,13 @@ def _transcendental(ctx: Context, m: Monomial, z: Term, order: Rational) -> list
     found = [
         _logarithm(ctx, a.parts[0], z) ** e if e != 1 else _logarithm(ctx, a.parts[0], z) for a, e in m if a.op == "log"
     ]
+    for a, e in [(a, e) for a, e in m if a.op in OPERATORS]:
+        pole = z ** _lowest_power(a.parts[0], z)
+        value = node(a.op, _form(ctx, ctx.normal(a.parts[0].term / pole), z) * pole)
+        found.append(value**e if e != 1 else value)
     exponent = total(a.parts[0].scaled(e) for a, e in m if a.op == "exp")
-    orders = [Fraction(e) for term in exponent.terms for a, e in term if a.term is z]
-    if orders and min(orders) < 0:
-        pole = z ** min(orders)
+    if _lowest_power(exponent, z) < 0:
+        pole = z ** _lowest_power(exponent, z)
         return [*found, z**order, exp(_form(ctx, ctx.normal(exponent.term / pole), z) * pole)]
     parts = grouped(exponent, lambda a: a.term is log(z))
     for key, rest in parts.items():

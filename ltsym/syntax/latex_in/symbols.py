@@ -25,7 +25,8 @@ _MARKS = {"*": "_star", "\\prime": "'", "'": "'", "\\dagger": "_dagger", "+": "_
 _ORDERS = tex.words("O o calO O_tilde calO_tilde bbO Theta Omega Theta_tilde Omega_tilde poly polylog")
 _CALLED_WORD = re.compile(r"(Var|Cov|Vol|Rad|Reg|KL|Pr|[tT]r|sgn|err|diag|exp|log|ln|max|min|sup|inf|det|dim)$")
 _WORD = re.compile(r"[A-Z]{0,2}(?=[a-z]*[aeiou])[a-z]{4,}|[A-Z][a-z]*[aeiou][a-z]{2,}|log|exp")
-_SUBSCRIPTED = {spelling.latex: op for op, spelling in SPELLINGS.items() if "_" in spelling.latex}
+_CALLED = {spelling.latex: op for op, spelling in SPELLINGS.items() if "_" in spelling.latex}
+_CALLED |= {op: op for op, spelling in SPELLINGS.items() if spelling.is_standard}
 _SEPARATORS = (",", ";", "\\mid", "|", "\\|", ":")
 
 
@@ -80,7 +81,8 @@ def read(cursor: Cursor) -> Term:
         cursor.pop()
     if name in _ORDERS and cursor.next.text in ("(", "[") and name not in reader.numbers | reader.functions:
         raise Unreadable(f"{spell(cursor.pieces[start : start + 1])}(...) stands for no one number")
-    if (op := _SUBSCRIPTED.get(f"{name}_{{{spell(lower)}}}")) and cursor.next.text == "(" and not upper:
+    op = _CALLED.get(f"{name}_{{{spell(lower)}}}" if lower else name)
+    if op and cursor.next.text == "(" and not upper:
         return node(op, reader.expression(cursor.pop().inside))
     if reader.alone:
         return typed.symbol(cursor, name, lower, upper)

@@ -16,7 +16,7 @@ from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import INNER, NORM, SET, TRANSPOSE, arguments, atom, head, letter, stem
 from ltsym.syntax.latex_in.pieces import Pieces, spell, split
 from ltsym.syntax.latex_in.tokens import Unreadable
-from ltsym.syntax.names import FUNCTION_LETTERS, GRADIENT, GREEK, NUMBERED, Name
+from ltsym.syntax.names import FUNCTION_LETTERS, GRADIENT, GREEK, LETTERED, NUMBERED, Name
 from ltsym.syntax.surface import DOUBTFUL, LOWERED, Tree, entry, joined, leaf, named, tree
 from ltsym.terms.sorts import BINDERS, NUMBER, Sort
 from ltsym.terms.substitution import substitute
@@ -159,6 +159,7 @@ def _call(cursor: Cursor, parts: Name) -> str:
         or parts.font[0] not in ("", "bf")
         or GRADIENT in parts.marks
         or parts.letter in FUNCTION_LETTERS
+        or str(parts) in LETTERED.values()
         or not needs_brackets
         else ""
     )

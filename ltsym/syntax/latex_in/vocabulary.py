@@ -122,7 +122,7 @@ RELATIONS = frozenset([*COMPARISONS, DEFINES, *OTHER_RELATIONS])
 CONNECTIVES = commands("implies impliedby iff therefore because")
 
 KNOWN_FUNCTIONS = {"\\log": "log", "\\exp": "exp", **spellings.commands()}
-FUNCTIONS = commands("ln sin cos tan arctan arcsin arccos lg det dim").union(KNOWN_FUNCTIONS)
+FUNCTIONS = commands("ln lg det dim").union(KNOWN_FUNCTIONS)
 BIG_OPERATORS = commands("sum prod int sup inf max min bigcup bigcap")
 OPERATORS = FUNCTIONS | BIG_OPERATORS | commands("Pr lim limsup liminf arg argmin argmax")
 INFIX = frozenset("+-*/,;:&") | commands("cdot pm mp mid cup cap wedge vee setminus quad circ forall exists \\")

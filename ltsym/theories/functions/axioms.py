@@ -1,10 +1,11 @@
 """What is taken on trust about the functions, beside their records. Each returns its premises and its conclusion."""
 
-from ltsym.kernel.goals import Theorem, axiom, require
-from ltsym.terms.build import all_of, eq, exp, ge, le
+from ltsym.kernel.goals import Rejected, Theorem, axiom, cited, require
+from ltsym.terms.build import PI, E, all_of, eq, exp, ge, gt, le, lt, sqrt
 from ltsym.terms.definedness import own_conditions
+from ltsym.terms.operators import OPERATORS
 from ltsym.terms.tree import Term
-from ltsym.theories.functions.signature import LAMBERT, W
+from ltsym.theories.functions.signature import COS, GAMMA, LAMBERT, SIN, W
 
 
 @axiom
@@ -12,3 +13,40 @@ def lambert(w: Term) -> Theorem:
     """The definition of the two real branches of W."""
     require(w.op in LAMBERT, "Lambert's W is needed")
     return own_conditions(w), all_of([eq(w * exp(w), w.args[0]), (ge if w.op == W.name else le)(w, -1)])
+
+
+@axiom
+def function_bounds(value: Term) -> Theorem:
+    """A function's value lies between the bounds in its record."""
+    require(value.op in OPERATORS, "a function's value is needed")
+    f = OPERATORS[value.op]
+    (least, most), below = f.bounds, le if f.attained else lt
+    return own_conditions(value), all_of(below(a, b) for a, b in ((least, value), (value, most)) if a and b)
+
+
+@axiom
+def function_inverse(value: Term) -> Theorem:
+    """The definition of a function as an inverse: sin(asin(x)) = x."""
+    inverse = OPERATORS[value.op].inverse if value.op in OPERATORS else None
+    if inverse is None:
+        raise Rejected("the value of an inverse function is needed")
+    return own_conditions(value), eq(inverse(value), *value.args)
+
+
+@axiom
+def angle_sum(a: Term, b: Term) -> Theorem:
+    sine = eq(SIN(a + b), SIN(a) * COS(b) + COS(a) * SIN(b))
+    cosine = eq(COS(a + b), COS(a) * COS(b) - SIN(a) * SIN(b))
+    return [], all_of([sine, cosine])
+
+
+@axiom
+def gamma_log_convex(x: Term, s: Term) -> Theorem:
+    """log Γ lies below its chord from x to x + 1. With the recurrence this characterises Γ (Bohr and Mollerup)."""
+    return [gt(x, 0), le(0, s), le(s, 1)], le(GAMMA(x + s), x**s * GAMMA(x))
+
+
+@cited("stirling")
+def gamma_stirling(x: Term) -> Theorem:
+    leading = sqrt(2 * PI / x) * (x / E) ** x
+    return [gt(x, 0)], all_of([lt(leading, GAMMA(x)), lt(GAMMA(x), leading * exp(1 / (12 * x)))])
