@@ -9,7 +9,7 @@ from ltsym.elaborate.averages import Bound, average, is_varying_measure, on_outc
 from ltsym.elaborate.reading import read_together
 from ltsym.elaborate.scope import OMEGA, Formula, Scope, at_outcome
 from ltsym.elaborate.vectors import in_coordinates, with_lengths
-from ltsym.syntax.names import split_name
+from ltsym.syntax.names import LETTERED, split_name
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import AVERAGES, BINDERS, EVENT, NUMBER, Sort
 from ltsym.terms.substitution import body_at, fresh
@@ -17,7 +17,8 @@ from ltsym.terms.tree import Term, node, subterms, variables
 
 
 def written(scope: Scope, formulas: Sequence[Any], local: Mapping[str, Sort] | None = None) -> list[Term]:
-    terms = read_together(formulas, {**scope.readable, **(local or {})})
+    letters = dict.fromkeys(scope.numbers.intersection(LETTERED), NUMBER)  # in use, so gamma(1 + x) is not Γ
+    terms = read_together(formulas, {**letters, **scope.readable, **(local or {})})
     for term in terms:
         refuse_ambiguity(scope, term)
     return terms

@@ -162,7 +162,8 @@ class _Telling:
                     blocks=lambda same: [Nested(f"Part {i}:", self.argument(p)) for i, p in enumerate(parts, 1)]
                 )
             case "have" if not step.note and len(premises) == 2 and RULES[premises[0].step.rule].theorem:
-                return _Link(_REASONS.get(premises[0].step.rule, ""), premises[1], premises[0].premises)
+                quoted = premises[0].step
+                return _Link(quoted.note or _REASONS.get(quoted.rule, ""), premises[1], premises[0].premises)
         reason = self.words(step.note or _REASONS.get(step.rule, ""), proof)
         hard = [p for p in premises if not is_evident(p)]
         main = premises[-1] if premises and (reason or not hard or premises[-1] in hard) else hard[-1] if hard else None

@@ -121,7 +121,7 @@ def _closest(name: str, likeness: float) -> list[str]:
 
 def unknown_function(name: str) -> str:
     if name in LETTERED:
-        return f"{name} is a name here, and no known function; declare it as one, or for a product write {name}*(...)"
+        return f"{name} is a name here, and not a known function; declare it, or for a product write {name}*(...)"
     if _STANDARD.fullmatch(name):
         return f"{name} is not a known function; if it is your own, declare it or give it another name"
     if close := _closest(name, 0.65):

@@ -71,7 +71,7 @@ def test_the_callers_symbols_and_assumptions():
         Caller.of(m, [sp.Symbol("m") > 0])
 
 
-@pytest.mark.parametrize("expr", [sp.I * x, sp.sin(x), sp.nan, sp.Integral(x, x)])
+@pytest.mark.parametrize("expr", [sp.I * x, sp.zeta(x), sp.nan, sp.Integral(x, x)])
 def test_what_is_not_supported_is_named(expr):
     with pytest.raises(InputError):
         read(expr)

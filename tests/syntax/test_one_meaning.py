@@ -120,7 +120,7 @@ def test_a_symbols_latex_is_printed_only_if_it_is_mathematics():
     [
         ("x > 0 and norm(x) > 1", "x is used as a number"),
         ("R(n) + R", "R is used as a function"),
-        ("sin(x)", "not a known function"),
+        ("cot(x)", "not a known function"),
         ("Q(x > 0)", "not a known probability"),
         ("E(z ~ N(0, 1))[z]", "not a known distribution"),
         ("E(z ~ uniform(0, 1))[z]", "on an interval"),

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from kernel.numerics import OF_THEORIES, Unclear, Undefined, X, close, holds, inexact, mp, sign, value
+from kernel.numerics import OF_THEORIES, Unclear, Undefined, X, close, holds, inexact, mp, value
 
 from ltsym.elaborate.reading import read
+from ltsym.kernel.calculus import limit
 from ltsym.kernel.intervals import Interval, enclose, fraction, precision, rational
 from ltsym.models.floats import Points, quietly
 from ltsym.syntax.bridge import to_sympy
@@ -16,9 +17,9 @@ from ltsym.syntax.latex import to_latex
 from ltsym.syntax.text import to_text
 from ltsym.terms.build import all_of
 from ltsym.terms.operators import OPERATORS
-from ltsym.terms.tree import lift
+from ltsym.terms.tree import lift, var
 
-PLACES = sorted({Fraction(s * k, 16) for s in (1, -1) for k in (0, 1, 3, 5, 8, 15, 16, 23, 32, 49, 64, 77, 99, 112)})
+PLACES = sorted({Fraction(s * k, 16) for s in (1, -1) for k in (0, 1, 3, 5, 8, 15, 16, 23, 32, 49, 64, 77, 96, 102)})
 every_operator = pytest.mark.parametrize("f", OPERATORS.values(), ids=OPERATORS)
 
 
@@ -70,7 +71,7 @@ def test_the_derivative_and_the_order(f):
             with suppress(Unclear):
                 assert close(at(f.derivative, x), rise / inexact(2 * h))
         if f.sign and holds(all_of(f.sign_where(X)), {X: x}):
-            assert mp.sign(y) == sign(value(f.sign(X), {X: x}))
+            assert mp.sign(y) == mp.sign(at(f.sign, x))
         for side, bound in zip((1, -1), f.bounds, strict=True):
             room = side * (y - inexact(value(bound, {}))) if bound else 1
             assert room > 1e-90 or f.attained and abs(room) < 1e-90
@@ -94,6 +95,15 @@ def test_what_the_normal_form_rewrites_it_to(f):
             with suppress(Undefined):
                 shifted = exact(value(X + k * f.step, {X: x}))
                 assert close(value(f.shifted(X, k), {X: x}), shifted)
+
+
+@pytest.mark.parametrize("name", ["tanh", "atan", "erf", "erfc", "Phi"])
+def test_a_bounded_monotone_function_tends_to_its_bounds(name):
+    z = var("z")
+    for rate in (-3, 2):
+        found, conditions = limit(OPERATORS[name](lift(rate) * z**-1), z)
+        far = OF_THEORIES[name](Fraction(rate * (10**9 if name == "atan" else 10)))
+        assert holds(all_of(conditions), {}) and close(value(found, {}), far, 1e-8)
 
 
 @every_operator

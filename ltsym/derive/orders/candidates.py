@@ -8,7 +8,7 @@ from ltsym.terms.build import ONE, E, add, log, sqrt
 from ltsym.terms.definedness import is_finite_range
 from ltsym.terms.substitution import body_at
 from ltsym.terms.tree import Term
-from ltsym.theories.functions.signature import W_LOWER, W
+from ltsym.theories.functions.signature import GAMMA, HARMONIC, W_LOWER, W
 
 
 def above(base: Term, others: Sequence[Term], reading: Reading) -> Iterator[Term]:
@@ -61,8 +61,10 @@ def same_order(base: Term, reading: Reading) -> Iterator[Term]:
             yield n**k
         case W_LOWER.name, (u,):
             yield -log((-(reading.product(u) ** -1)).term)
-        case W.name, (u,):
+        case W.name | HARMONIC.name, (u,):
             yield log(1 + u)
+        case GAMMA.name, (u,):
+            yield (u / E) ** u / sqrt(u)
 
 
 def _split_logarithm(inside: Product) -> Iterator[Term]:

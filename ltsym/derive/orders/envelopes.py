@@ -26,10 +26,10 @@ from ltsym.terms.build import ONE, PI, ZERO, E, add, all_of, exp, gap, gt, log, 
 from ltsym.terms.definedness import conditions, is_infinite, literal
 from ltsym.terms.substitution import fresh, substitute
 from ltsym.terms.tree import Term, node, var
-from ltsym.theories.functions.signature import LAMBERT, W_LOWER, W
+from ltsym.theories.functions.signature import GAMMA, HARMONIC, LAMBERT, W_LOWER, W
 
 ACCUMULATED = ("sum", "integral")
-SPECIAL = ("factorial", "floor", "ceiling", *LAMBERT)
+SPECIAL = ("factorial", "floor", "ceiling", GAMMA.name, HARMONIC.name, *LAMBERT)
 _LOOSEST = 20  # times the value, at points of moderate size
 _SEEN, _TRIED = 8, 2  # of the estimates; later ones write out ever more terms
 _FALLING = 8  # factors of a binomial coefficient that are written out
@@ -94,9 +94,12 @@ def _bound(part: Term, ctx: Context, above: bool) -> Fact:
         by_formula = having([(stirling(u)[1], apply("stirling", u))], search)
         return related(above, part, main * exp(Reading().product(1 / (12 * u)).term) if above else main), by_formula
     v = log(simplified(-1 / u, ctx)) if part.op == W_LOWER.name else log(u)
+    stirling_term = sqrt(2 * PI / u) * (u / E) ** u
     low, high = {
         "floor": (u - 1, u),
         "ceiling": (u, u + 1),
+        GAMMA.name: (stirling_term, stirling_term * exp(1 / (12 * u))),
+        HARMONIC.name: (v, v + 1),
         W.name: (v - log(v), v),
         W_LOWER.name: (-v - sqrt(2 * v), -v),
     }[part.op]

@@ -16,6 +16,7 @@ from ltsym.search.plans import (
     by,
     conclusion,
     generalised,
+    having,
     positive,
     quoted,
     quoting,
@@ -31,6 +32,11 @@ from ltsym.theories.functions import lemmas
 from ltsym.theories.functions.signature import COS, GAMMA, HARMONIC, LAMBERT, SIN, W_LOWER
 
 _BOUNDED = [name for name, f in OPERATORS.items() if any(f.bounds)]
+_REASONS = {
+    "angle_sum": "by the addition formula",
+    "gamma_log_convex": "by the convexity of log Γ",
+    "gamma_stirling": "by Stirling's formula",
+}
 
 
 def lambert(view: Comparison) -> Moves:
@@ -56,7 +62,7 @@ def _atoms(view: Comparison, *names: str) -> list[Atom]:
 
 def _from(axiom: str, *args: Term) -> Then:
     """A proof of what is evident once the axiom is quoted."""
-    return lambda goal: quoting(goal, axiom, *args)
+    return lambda goal: quoting(goal, axiom, *args, note=_REASONS[axiom])
 
 
 def sums(view: Comparison) -> Moves:
@@ -100,11 +106,14 @@ def angles(view: Comparison) -> Moves:
         for part in [part for part in alone if _is_part(part, a.parts[0])][:1]:
             pair = part.term, (a.parts[0] - part).term
             _, value = conclusion("angle_sum", *pair).args[a.op == COS.name].args
-            yield 0.1, _replaced(view, a, 1, value, pair, "by the addition formula")
+            yield 0.1, _replaced(view, a, 1, value, pair, _REASONS["angle_sum"])
             return
     for a in waves:
         x, other = a.parts[0].term, COS if a.op == SIN.name else SIN
         yield 0.2, _replaced(view, a, 2, 1 - other(x) ** 2, (x, -x), "since {0}")
+    for x in [part.term for part in alone if sum(a.parts[0] == part for a in waves) == 2]:
+        if not view.is_equation and not view.ctx.evident(circle := eq(SIN(x) ** 2 + COS(x) ** 2, 1)):
+            yield 0.3, having(view.goal, circle, _from("angle_sum", x, -x), note="since {0}")
 
 
 def _is_part(part: Poly, whole: Poly) -> bool:
@@ -132,7 +141,7 @@ def _gamma_estimates(view: Comparison, value: Term, upper: bool | None) -> Itera
         if plausible(view.ctx, all_of([gt(start, 0), le(0, s), le(s, 1)])):
             bound = y**s * GAMMA(y) if upper else GAMMA(y) / x**s
             proof = _from("gamma_log_convex", start, s)
-            yield Estimate(0.2, related(upper, value, bound), proof, "as log Γ is convex,")
+            yield Estimate(0.2, related(upper, value, bound), proof, "by the convexity of log Γ,")
     below, above = conclusion("gamma_stirling", x).args
     proof = _from("gamma_stirling", x)
     yield Estimate(0.4, above if upper else gt(value, below.args[0]), proof, "by Stirling's formula,")

@@ -192,7 +192,7 @@ def test_a_subscript_that_is_an_index_varies():
 @pytest.mark.parametrize(
     ("claim", "given", "message"),
     [
-        ("E[sin(X)] <= 1", [], "sin"),
+        ("E[cot(X)] <= 1", [], "cot"),
         ("E_t[X] <= t", ["X random"], "t is not declared as a random variable"),
         ("E[X] <= 1", ["X sign", "X sign"], "twice"),
         ("sum(i = 1..n) a_i <= a", ["a random"], "a is a number, but here"),
