@@ -20,10 +20,10 @@ from ltsym.terms.definedness import conditions, literal
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, lift, subterms
-from ltsym.theories.functions.signature import LAMBERT
+from ltsym.theories.functions.signature import GAMMA, HARMONIC, LAMBERT
 
 _UNWANTED = {"max": 1.5, "logb": 2, "ceiling": 2, "floor": 2}
-_UNWANTED |= dict.fromkeys([*LAMBERT, "sum", "factorial", "binomial"], 25)
+_UNWANTED |= dict.fromkeys([*LAMBERT, GAMMA.name, HARMONIC.name, "sum", "factorial", "binomial"], 25)
 _MAX_ROUNDS = 40
 
 Change = tuple[Term, Term]  # a part and what replaces it
