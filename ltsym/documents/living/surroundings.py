@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ltsym.documents.prose.hypotheses import read_setting
+from ltsym.documents.prose.hypotheses import read_prose
 from ltsym.documents.prose.in_force import conventions_at
-from ltsym.documents.prose.setting import Reach
+from ltsym.documents.prose.said import Reach
 from ltsym.documents.prose.wording import DISPLAYED, letters_in, respelt
 from ltsym.documents.reading.outline import CLOSE, OPEN
 from ltsym.documents.reading.passages import Task
@@ -57,26 +57,26 @@ class Surroundings:
 def surroundings(task: Task, formulas: Iterable[str]) -> Surroundings:
     letters = {name for latex in formulas for name in letters_in(latex)}
     conventions = conventions_at(task)
-    setting = read_setting(task, frozenset(), letters, conventions)
+    said = read_prose(task, frozenset(), letters, conventions)
     natures = {
-        **dict.fromkeys(setting.random, "random"),
-        **dict.fromkeys(setting.vectors, "a vector"),
-        **dict.fromkeys(setting.generic, "an unspecified constant"),
-        **dict.fromkeys(setting.matrices, "a matrix"),
+        **dict.fromkeys(said.draws.random, "random"),
+        **dict.fromkeys(said.vectors, "a vector"),
+        **dict.fromkeys(said.generic, "an unspecified constant"),
+        **dict.fromkeys(said.matrices, "a matrix"),
         **{x: kind for kind in (COMPLEX, RESIDUE, SET, MATRIX) for x in conventions.subjects(Matter.VALUES, kind)},
     }
     natures = dict.fromkeys(letters, natures[""]) if "" in natures else natures
-    facts = {fact: _typed(fact) for fact in setting.facts}
-    values, doubts = {}, [_quoted(doubt.text) for doubt in setting.doubts if doubt.touches(letters)]
-    for definition in setting.definitions:
+    facts = {fact: _typed(fact) for fact in said.facts}
+    values, doubts = {}, [_quoted(doubt.text) for doubt in said.doubts if doubt.touches(letters)]
+    for definition in said.definitions:
         x, value = _typed(definition.pattern), _typed(definition.value)
-        later = [d for d in setting.doubts[definition.doubts_before :] if d.reach is Reach.PINS]
+        later = [d for d in said.doubts[definition.doubts_before :] if d.reach is Reach.PINS]
         if x and value and x.op == "var" and definition.is_sure and not any(d.touches({x.name}) for d in later):
             values[x] = value
         elif not x or x.name in letters or x.op != "var":
             doubts.append("a definition")
     doubts += ["a hypothesis that is not about numbers"] * (None in facts.values())
-    doubts += map(_quoted, filter(None, [setting.unasserted, setting.required]))
+    doubts += map(_quoted, filter(None, [said.unasserted, said.required]))
     own = {name: kind for name, kind in natures.items() if name in letters}
     return Surroundings(conventions, tuple(filter(None, facts.values())), values, own, tuple(doubts))
 
