@@ -14,7 +14,7 @@ from ltsym.syntax.layout import UNNAMED, is_unnamed
 from ltsym.syntax.names import canonical, split_name
 from ltsym.syntax.tokens import tokens
 from ltsym.terms.build import ONE, REALS, conjuncts, eq, forall, ge, integer, member
-from ltsym.terms.definedness import is_finite_range, values_of
+from ltsym.terms.definedness import conditions, is_finite_range, values_of
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import HYPOTHESIS, NUMBER, POINT, VECTOR, Sort, function, law_of, set_of, tuple_of
 from ltsym.terms.substitution import fresh, substitute
@@ -310,6 +310,7 @@ def _space(scope: Scope, text: str) -> tuple[Scope, Term]:
     if ".." in text or text[0] in "[(":
         x = fresh(var("y"), map(var, re.findall(_NAME, text)))
         scope, (_, test) = meaning.read(scope, f"{x.name} in {text}", {x.name: NUMBER})
+        scope = scope.assuming(c for c in conditions(test) if c.op == "in" and c.free)  # whole limits
         return scope, test.args[1] if test.op == "in" else node("filter", x, REALS, test)
     scope, (_, space) = meaning.read(scope, text)
     if space.sort[0] not in ("set", "law"):

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ltsym.elaborate.naming import Variable, indices_of
-from ltsym.syntax.names import Name
+from ltsym.syntax.names import Name, order_of_norm
 from ltsym.syntax.surface import LOWERED, Tree, root
 from ltsym.terms.errors import SortError
 from ltsym.terms.sorts import (
@@ -224,6 +224,8 @@ class Inference:
             for argument in reversed(wanted):
                 sort = function(argument, sort)
             self._need(head, sort, call)
+        if head.op == "variable" and order_of_norm(head.data.name):
+            self._need(args[0], VECTOR, call)
         for arg, argument in zip(args, wanted, strict=True):
             self._need(arg, argument, call)
         return result

@@ -82,7 +82,7 @@ def running_indices(scope: Scope, claims: Sequence[Term], given: Sequence[Term])
     """The letters t for which `a_t >= 0` is about every entry: the statement says nothing of one t in particular."""
     claims = [scope.spelt_out(claim) for claim in claims]
     indices = [x for h in given for entry, _ in _reads(h) for x in variables(entry.args[1]) if x in h.free]
-    limits = {x for term in [*claims, *given] for t in subterms(term) if t.op == "range" for x in t.free}
+    limits = {x for term in [*claims, *given] for t in subterms(term) if t.op == "range" for x in t.free & term.free}
     limits |= {x for fact in [*claims, *scope.facts] for x in fact.free}
     summed = {b.args[0] for claim in claims for b in subterms(claim) if b.op in BINDERS}
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from ltsym.elaborate.scope import Scope
-from ltsym.terms.build import ONE, eq, forall, ge, integer, negation, sqrt
+from ltsym.syntax.names import order_of_norm
+from ltsym.terms.build import ONE, absolute, eq, forall, ge, integer, negation, sqrt
 from ltsym.terms.definedness import literal, values_of
 from ltsym.terms.lengths import Lengths, inside, place
-from ltsym.terms.sorts import BINDERS, VECTOR
+from ltsym.terms.sorts import BINDERS, EVENT, VECTOR
 from ltsym.terms.substitution import body_at, fresh
 from ltsym.terms.tree import Term, node, subterms, var
 
@@ -15,8 +16,16 @@ DIMENSION = var("dim")  # of every vector whose length nothing tells
 DIMENSION_FACTS = (integer(DIMENSION), ge(DIMENSION, 1))
 
 
-def _takes_vectors(term: Term) -> bool:
-    return term.op in ("dot", "norm") or term.op in ("eq", "ne") and term.args[0].sort == VECTOR
+def _order(term: Term) -> str:
+    is_call = term.op == "apply" and term.args[0].op == "var" and term.args[1].sort == VECTOR
+    return order_of_norm(term.args[0].name) if is_call else ""
+
+
+def _vectors(term: Term) -> tuple[Term, ...]:
+    """Those of a norm, an inner product or an equation."""
+    if term.op in ("dot", "norm") or term.op in ("eq", "ne") and term.args[0].sort == VECTOR:
+        return term.args
+    return term.args[1:] if _order(term) else ()
 
 
 def _under(lengths: Lengths, binder: Term) -> Lengths:
@@ -44,8 +53,8 @@ def _length(vector: Term, binders: Sequence[Term], lengths: Lengths) -> Term | N
 
 
 def _sites(term: Term, binders: tuple[Term, ...] = ()) -> Iterator[tuple[Term, list[tuple[Term, tuple[Term, ...]]]]]:
-    if _takes_vectors(term):
-        yield term, [found for arg in term.args for found in _named(arg, binders)]
+    if _vectors(term):
+        yield term, [found for arg in _vectors(term) for found in _named(arg, binders)]
     for position, arg in enumerate(term.args):
         is_body = term.op in BINDERS and position == len(term.args) - 1
         yield from _sites(arg, (*binders, term) if is_body else binders)
@@ -53,12 +62,12 @@ def _sites(term: Term, binders: tuple[Term, ...] = ()) -> Iterator[tuple[Term, l
 
 def with_lengths(scope: Scope, terms: Sequence[Term]) -> Scope:
     """A vector of undeclared length is as long as those that it is combined with."""
-    sites = [site for term in terms if any(map(_takes_vectors, subterms(term))) for site in _sites(term)]
+    sites = [site for term in terms if any(map(_vectors, subterms(term))) for site in _sites(term)]
     for default in [None] * len(sites) + [DIMENSION] * bool(sites):
         before = scope
         for site, vectors in sites:
             known = next(filter(None, [_length(v, binders, scope.lengths) for v, binders in vectors]), None)
-            if n := known or (default if site.op in ("dot", "norm") else None):
+            if n := known or (default if site.sort != EVENT else None):
                 bare = [(v, binders) for v, binders in vectors if not _length(v, binders, scope.lengths)]
                 said = [h for v, binders in bare if (h := _has_length(v, n, binders)) and h not in scope.facts]
                 scope = scope.assuming([*DIMENSION_FACTS * (n is DIMENSION), *said]) if said or not known else scope
@@ -85,7 +94,7 @@ def _has_length(vector: Term, n: Term, binders: Sequence[Term]) -> Term | None:
 
 def in_coordinates(term: Term, lengths: Lengths) -> Term:
     """Vectors of two lengths are read to the longer, so that the term is defined only if the lengths are equal."""
-    if not any(map(_takes_vectors, subterms(term))):
+    if not any(map(_vectors, subterms(term))):
         return term
     if term.op in BINDERS:
         heads = [in_coordinates(arg, lengths) for arg in term.args[:-1]]
@@ -93,17 +102,22 @@ def in_coordinates(term: Term, lengths: Lengths) -> Term:
     args = tuple([in_coordinates(arg, lengths) for arg in term.args])
     if term.op == "pow" and term.args[0].op == "norm" and literal(args[1]) == 2:
         return args[0].args[0]
-    if not _takes_vectors(term):
+    if not _vectors(term):
         return Term(term.op, args)
-    sizes = [n for arg in term.args for v, binders in _named(arg) if (n := _length(v, binders, lengths))]
+    sizes = [n for arg in _vectors(term) for v, binders in _named(arg) if (n := _length(v, binders, lengths))]
     if not (sizes := list(dict.fromkeys(sizes))) and term.op in ("eq", "ne"):
         return Term(term.op, args)
     indices = node("range", ONE, node("max", *sizes) if len(sizes) > 1 else sizes[0] if sizes else DIMENSION)
     j = fresh(var("j"), [*args, indices])
-    first, *second = (body_at(v, j) if v.op == "tuple" else node("index", v, j) for v in args)
+    first, *second = (body_at(v, j) if v.op == "tuple" else node("index", v, j) for v in args[-len(_vectors(term)) :])
     if term.op in ("eq", "ne"):
         same = eq(first, second[0])
         return forall(j, indices, same) if term.op == "eq" else node("exists", j, indices, negation(same))
+    if p := _order(term):
+        size = absolute(first)
+        if p in ("1", "infty"):
+            return node("sum" if p == "1" else "sup", j, indices, size)
+        return node("sum", j, indices, size ** int(p)) ** (ONE / int(p))
     total = node("sum", j, indices, first * second[0] if second else first**2)
     return total if second else sqrt(total)
 

@@ -95,8 +95,14 @@ def identity(name: str) -> str:
     return re.sub(r"_Star(?![A-Za-z])", "_star", name)
 
 
+def order_of_norm(name: str) -> str:
+    """The p of the function `norm_p`, if it is a whole number or infinity."""
+    p = name.removeprefix(OTHER_NORM) if name.startswith(OTHER_NORM) else ""
+    return p if re.fullmatch("infty|[1-9][0-9]?", p) else ""
+
+
 def means_more(x: Term) -> bool:
-    """Whether a reader knows more of it than is stated, as of KL, ∇f or ‖x‖₁. No value for it is a counterexample."""
+    """Whether a reader knows more of it than is stated, as of KL, ∇f or ‖x‖_p. No value for it is a counterexample."""
     name = Name.of(x.name)
     is_word = len(name.letter) > 1 and name.letter[0].isupper() and name.letter not in GREEK or name.font[0] == "frak"
     return x.name.startswith((OTHER_NORM, IMPLIED)) or GRADIENT in name.marks or x.sort[0] == "function" and is_word

@@ -171,7 +171,7 @@ def test_sympy_gets_its_own_objects_back(expr):
     assert Caller.of(expr).sympy(read(expr)) == expr
 
 
-@pytest.mark.parametrize("claim", [r"\mathrm{KL}(Q \| R) \ge 0", r"\|x\| \le \|x\|_1", r"a_1 \le \max_i a_i"])
+@pytest.mark.parametrize("claim", [r"\mathrm{KL}(Q \| R) \ge 0", r"\|x\| \le \|x\|_p", r"a_1 \le \max_i a_i"])
 def test_what_is_not_understood_is_not_refuted(claim):
     assert ltsym.prove(claim, timeout=2).status == "undecided"
 

@@ -38,6 +38,9 @@ def candidates(goal: Goal, binder: Term) -> list[Term]:
     targets = [t for t in subterms(goal.claim) if t.op in {p.op for p in triggers}]
     matches = [found[x] for p in triggers for t in targets if (found := match(p, t, wild)) and x in found]
     matched = [t for t in matches if t.sort == NUMBER and t.free <= goal.claim.free]
+    for p in [p for p in triggers if p.op == "index" and goal.context.normal(p.args[1] - x).rational]:
+        places = [t.args[1] for t in present if t.op == "index" and t.args[0] is p.args[0] and not t.args[1].free]
+        matched += [goal.context.normal(place + x - p.args[1]).term for place in places]
     whole = [h.args[0] for h in hypotheses[::-1] if h.op == "in" and h.args[1] is INTEGERS]
     loose = whole[:2] if domain.op == "range" else [] if triggers else [t for t in present if t.op == "var"]
     return list(dict.fromkeys(matched + [t for t in declared + loose if t.sort == NUMBER]))

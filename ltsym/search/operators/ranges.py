@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import permutations
+from itertools import permutations, product
 from typing import TYPE_CHECKING
 
+from ltsym.kernel.binders import height
 from ltsym.kernel.goals import Goal, Step
-from ltsym.search.operators.forms import compared, equal, factors, sides
-from ltsym.search.operators.steps import Prover, apply, axiom, from_equivalent, ready, restated
-from ltsym.terms.build import ONE, eq, ge, le
+from ltsym.search.operators.forms import compared, equal, factors, ground, new_variable, sides
+from ltsym.search.operators.steps import EVIDENT, Known, Prover, apply, axiom, from_equivalent, ready, restated
+from ltsym.terms.build import ONE, eq, forall, ge, le, member
 from ltsym.terms.definedness import is_finite_range
+from ltsym.terms.sorts import NUMBER
+from ltsym.terms.substitution import alike, body_at
 from ltsym.terms.tree import Term, lift, subterms
 
 if TYPE_CHECKING:
@@ -46,3 +49,18 @@ def _by_axiom(search: Search, goal: Goal, spread: Term, name: str, args: list[Te
         return same and apply(g, "rewrite", [old, new], ready(same), go)
 
     return restated(goal, spread, rewritten)
+
+
+def restrictions(goal: Goal) -> list[Known]:
+    """What is known of all terms, said of those in a shorter sum, so that its sign is evident."""
+    ctx, found = goal.context, list[Known]()
+    totals = [t for t in ground(goal.claim) if t.op in ("sum", "prod") and is_finite_range(t.args[1])]
+    for total, h in product(totals, [h for h in ctx.hypotheses if h.op == "forall" and h.args[1].op == "range"]):
+        is_related = any(x.sort != NUMBER for x in total.free & h.free) and not height(h.args[2])
+        if is_related and total.args[1] is not h.args[1]:
+            x = new_variable(h.args[0], ctx, goal.claim)
+            claim = forall(x, total.args[1], body_at(h, x))
+            is_within = ctx.assume(member(x, total.args[1])).evident(member(x, h.args[1]))
+            if is_within and not any(alike(claim, known) for known in [*ctx.hypotheses, *[f.claim for f in found]]):
+                found.append(Known(claim, Step("fix", (x,), (Step("specialise", (h, x), (EVIDENT,) * 3),))))
+    return found

@@ -10,7 +10,7 @@ from functools import partial
 
 from ltsym.kernel.goals import Goal, Step
 from ltsym.models.finite_models import Oracle
-from ltsym.search.operators import descent, estimates, logic, ranges
+from ltsym.search.operators import descent, estimates, induction, logic, ranges
 from ltsym.search.operators.forms import ground, is_square, oriented, polarities, replaced, settled
 from ltsym.search.operators.knowledge import consequences
 from ltsym.search.operators.lemmas import Hint
@@ -47,6 +47,7 @@ from ltsym.terms.tree import Term, subterms
 
 Move = Callable[[Prover], Step | None]  # given a prover for the goals that it leaves
 _MAX_NESTING, _MAX_DEPTH, _PATIENCE = 3, 48, 6
+_NEAR_THE_TOP = 4  # steps from the claim, within which an induction is tried
 
 
 def solve(goal: Goal, timeout: float) -> Step | None:
@@ -69,6 +70,7 @@ class Search:
         self._oracle: Oracle | None = None
         self._effort = 0  # comparisons worked on
         self._nesting = 0  # of side conditions
+        self._is_inducting = False
 
     def solve(self, goal: Goal, timeout: float) -> Step | None:
         try:
@@ -122,6 +124,15 @@ class Search:
             self._nesting -= 1
 
     @contextmanager
+    def inducting(self) -> Iterator[None]:
+        """One induction is not begun inside another."""
+        self._is_inducting = True
+        try:
+            yield
+        finally:
+            self._is_inducting = False
+
+    @contextmanager
     def _spending(self, claim: Term) -> Iterator[None]:
         self._spent.append(claim)
         try:
@@ -153,6 +164,8 @@ class Search:
             return first(logic.statements(self, goal, go))
         if (tidy := oriented(settled(goal.context, goal.claim))) is not goal.claim:
             return restated(goal, tidy, go)
+        if known := ranges.restrictions(goal):
+            return using(goal, known, go)
         for condition in self._conditions(goal):
             with self._spending(condition):
                 fact = proved(goal, condition, partial(self.side, choices=1))
@@ -184,6 +197,9 @@ class Search:
             return step
         if not bound:
             self.open += [goal] * (self._nesting == 0)
+        is_whole = len(self._path) <= _NEAR_THE_TOP and not (self._nesting or self._is_inducting)
+        if is_whole and (step := first(move(go) for move in induction.inductions(self, goal))):
+            return step
         places = polarities(ctx, goal.claim)
         for t, polarity in places.items():
             if (t.op, polarity) in (("abs", -1), ("max", -1), ("min", 1)) and mentions_binder(t):
