@@ -1,6 +1,6 @@
 """CPU time of optima, Chernoff bounds, orders and rates, beside SymPy's unproved stationary points.
 
-usage: python benchmarks/scaling.py [optima|chernoff|orders|rates|limits ...]
+usage: python benchmarks/scaling.py [optima|tunings|chernoff|orders|rates|sums|limits ...]
 """
 
 import random
@@ -53,6 +53,30 @@ def optima():
     report("SymPy finds a stationary value", cases, stationary_points)
 
 
+def tunings():
+    def solved(case):
+        return ltsym.minimize(case["objective"], case["over"], case["given"])
+
+    report("several variables and cut-offs", oracle.cases("fresh/tunings"), lambda c: solved(c).status == "proved")
+    report("convenient and whole choices", oracle.cases("fresh/choices"), lambda c: solved(c).convenient)
+
+
+def sums():
+    def of_the_order(case):
+        found = ltsym.rate(case["f"], case["given"])
+        if found.status != "proved" or not found.simpler:
+            return False
+        return ltsym.big_o(str(found.expr), case["rate"], case["given"]).status == "proved"
+
+    def leading(case):
+        found = ltsym.rate(case["f"], case["given"], limit=case["limit"])
+        ratio = found.status == "proved" and found.leading / oracle.expression(case["leading"])
+        return ratio and abs(ratio.subs("n", 30) - 1) < 1e-9
+
+    report("rates of sums, integrals and tuned bounds", oracle.cases("fresh/sums"), of_the_order)
+    report("leading terms", oracle.cases("fresh/limits"), leading)
+
+
 def chernoff():
     report("Chernoff families", list(FAMILIES), lambda name: ltsym.chernoff(name).status == "proved")
 
@@ -98,6 +122,6 @@ def limits(limit=0.1):
 
 if __name__ == "__main__":
     ltsym.rate("vc")  # imports, and the lemmas that are proved on first use
-    for part in (optima, chernoff, orders, rates, limits):
+    for part in (optima, tunings, chernoff, orders, rates, sums, limits):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

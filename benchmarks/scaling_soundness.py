@@ -1,6 +1,6 @@
-"""Random optima, orders and rates, with every answer checked against mpmath.
+"""Random optima, tunings, orders and rates, with every answer checked against mpmath.
 
-usage: python benchmarks/scaling_soundness.py [optima|orders|rates [COUNT [FIRST_SEED]]]
+usage: python benchmarks/scaling_soundness.py [optima|choices|tunings|orders|rates|sums [COUNT [FIRST_SEED]]]
 """
 
 import random
@@ -27,6 +27,37 @@ def optima(rng):
     yield "no closed form" if found.equation else found.status
     if found.status == "proved":
         oracle.check_optimum(objective, "t", given, found, rng)
+    if found.convenient:
+        oracle.check_choice(objective, "t", given, found.convenient, rng)
+
+
+def choices(rng):
+    objective, given = oracle.random_tuning(rng)
+    yield objective, given
+    found = ltsym.minimize(objective, "t", given)
+    yield "convenient" if found.convenient else found.status
+    if found.convenient:
+        oracle.check_choice(objective, "t", given, found.convenient, rng)
+    if found.status == "proved":
+        oracle.check_optimum(objective, "t", given, found, rng)
+
+
+def tunings(rng):
+    objective, given = oracle.random_pair_of_variables(rng)
+    yield objective, given
+    found = ltsym.minimize(objective, ["s", "t"], given)
+    yield found.status
+    if found.status == "proved":
+        oracle.check_joint(objective, given, found, rng)
+
+
+def sums(rng):
+    body = oracle.random_summand(rng)
+    yield (body,)
+    found = ltsym.rate(f"sum(t=1..n) ({body})", "n integer, n >= 2", limit="n -> oo")
+    yield found.status
+    if found.status == "proved":
+        oracle.check_sum(body, found)
 
 
 def orders(rng):
@@ -69,6 +100,6 @@ def run(kind, count, first):
 
 if __name__ == "__main__":
     name, count, first = [*sys.argv[1:], *[None, 200, 0][len(sys.argv) - 1 :]]
-    for kind in (optima, orders, rates):
+    for kind in (optima, choices, tunings, orders, rates, sums):
         if name in (None, kind.__name__):
             run(kind, int(count), int(first))

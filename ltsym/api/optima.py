@@ -14,10 +14,9 @@ from ltsym.derive.optima.choice import Choice, choose
 from ltsym.derive.optima.elimination import optimise_jointly
 from ltsym.derive.optima.families import FAMILIES, Family, family_named
 from ltsym.derive.optima.joint import JointOptimum
-from ltsym.derive.optima.optimum import optimise
 from ltsym.derive.optima.result import Optimum
 from ltsym.derive.optima.tails import Tails, derive_tails
-from ltsym.derive.optima.tuning import with_convenient_choice
+from ltsym.derive.optima.tuning import tune
 from ltsym.elaborate.compounds import is_abstract
 from ltsym.elaborate.reading import listed, parse, read_given, read_number
 from ltsym.models.floats import quietly
@@ -37,7 +36,8 @@ def minimize(
 ) -> Optimum | JointOptimum | Choice:
     """The least value over a variable, where it is attained, and a proof that it is global.
 
-    If `over` lists several variables, `argmin` maps their names to their best values.
+    If `over` lists several variables, `argmin` maps their names to their best values. Where the optimum is unwieldy,
+    not whole or not found, `convenient` has a choice and its bound.
     With `take`, check that value of the variable instead: it need only be allowed, not be best.
 
     >>> best = ltsym.minimize("log(A)/t + t*r^2/2", over="t", given=["t > 0", "A > 1", "r > 0"])
@@ -71,8 +71,7 @@ def _optimum(
     with problem.compounds.in_messages():
         [formula], x = problem.formulas, _variable(over, problem)
         if not problem.beside:
-            with time_limit(timeout):
-                best = with_convenient_choice(optimise(formula, x, problem.given, timeout, maximum, problem.signs))
+            best = tune(formula, x, problem.given, timeout, maximum, problem.signs)
             return problem.as_typed(best, problem.held(x))
         point = substitute(problem.beside[0], problem.at)
         return problem.as_typed(choose(formula, x, point, problem.given, timeout, maximum), problem.held(x))

@@ -110,6 +110,47 @@ def check_optimum(objective, over, given, found, rng, count=12):
     return checked
 
 
+def check_joint(objective, given, found, rng, count=12):
+    """As `check_optimum`, for several variables."""
+    f, given, checked = expression(objective), [*relations(given), *found.needs], 0
+    with mpmath.workdps(DIGITS):
+        for point in points(given, [f], rng, count):
+            least = value(found.minimum, point)
+            best = point | {name: value(formula, point) for name, formula in found.argmin.items()}
+            assert satisfied(given, best, TOLERANCE), f"{found.argmin} is not allowed at {point}"
+            assert mpmath.almosteq(value(f, best), least, 1e-50, 1e-50), f"{found.minimum} is not attained at {point}"
+            nearby = [best | {x: best[x] * (1 + rng.gauss(0, 0.01)) for x in found.argmin} for _ in range(8)]
+            for other in [point, *nearby]:
+                if satisfied(given, other):
+                    assert is_at_most(least, value(f, other)), f"{found.minimum} is beaten at {other}"
+                    checked += 1
+    return checked
+
+
+def check_choice(objective, over, given, choice, rng, count=12):
+    """The choice is allowed and meets its bound, and no point beats the bound by more than the stated factor."""
+    f, given, checked = expression(objective), [*relations(given), *choice.needs], 0
+    with mpmath.workdps(DIGITS):
+        for point in points(given, [f], rng, count):
+            there, bound = point | {over: value(choice.choice, point)}, value(choice.bound, point)
+            assert satisfied(given, there, TOLERANCE), f"{choice.choice} is not allowed at {point}"
+            assert is_at_most(value(f, there), bound), f"{choice.bound} is exceeded at {point}"
+            for other in (point, there) if choice.factor else ():
+                assert is_at_most(bound, choice.factor * value(f, other)), f"{choice.factor} is too small at {other}"
+            checked += 1
+    return checked
+
+
+def check_sum(body, found, sizes=(2, 3, 20, 4_000)):
+    """A sum over t = 1..n: its rate bounds it, and its ratio to the leading term comes nearer to 1."""
+    term, errors = expression(body), []
+    for n in sizes:
+        total, point = sum(value(term, {"t": mpmath.mpf(t)}) for t in range(1, n + 1)), {"n": mpmath.mpf(n)}
+        assert total <= value(found.constant * found.expr, point) * (1 + 1e-10), f"{found.expr} is exceeded at {n}"
+        errors += [abs(total / value(found.leading, point) - 1)] if found.leading is not None else []
+    assert not errors or errors[-1] < max(0.9 * max(errors[:-1]), 1e-9), f"{found.leading} does not lead"
+
+
 def check_bound(f, g, given, rng, count=25):
     """|f| <= |g| at points of the region. It returns the largest ratio seen."""
     f, g, ratios = expression(f), expression(g), [0]
@@ -154,6 +195,35 @@ def random_objective(rng):
     inside = " + ".join(terms).replace("+ -", "- ")
     objective = rng.choice(["{}"] * 6 + ["exp({})", "-({})"]).format(inside)
     return objective, [*rng.choice(_DOMAINS), "a > 0", rng.choice(["b > 0", "b >= 1"])]
+
+
+def random_tuning(rng):
+    """Rising and falling powers, with limits on t, which may be whole."""
+    powers = [rng.choice(["-1", "-2", "-1/2"]), rng.choice(["1", "2", "1/2"]), rng.choice(["-3", "3", "3/2"])]
+    terms = [f"{rng.choice(_WEIGHTS)}*t^({power})" for power in powers[: rng.choice([2, 3, 3])]]
+    domain = rng.choice([*_DOMAINS, *[["t integer", "t >= 1"]] * 3])
+    return " + ".join(terms), [*domain, "a > 0", "b > 0"]
+
+
+def random_pair_of_variables(rng):
+    def power():
+        return rng.choice(["1", "1", "2", "1/2"])
+
+    a, b = rng.sample(_WEIGHTS, 2)
+    objective, limit = rng.choice(
+        [
+            (f"{a}/(s^({power()})*t^({power()})) + {b}*s^({power()}) + t^({power()})", "t <= 2"),
+            (f"{a}/s^({(k := power())}) + {b}/t^({k})", "s + t <= b"),
+            (f"{a}/s + {b}*s/t^({power()}) + t", "s <= t"),
+        ]
+    )
+    return objective, ["s > 0", "t > 0", "a > 0", "b > 0", *[limit] * ("+ t <=" in limit or rng.random() < 0.5)]
+
+
+def random_summand(rng):
+    return rng.choice(["{}", "3*{}", "{} + 1/t", "log(t)*{}"]).format(
+        rng.choice(["1/t", "1/sqrt(t)", "t^(1/3)", "t^2", "1/(2*t + 1)", "1/sqrt(t + 1)", "t^(-2/3)"])
+    )
 
 
 _FACTORS = ["d", "1/n", "1/n", "d/n", "log(n)", "log(2/delta)", "log(1/delta)", "log(e*n/d)", "log(n/d)", "1/eps"]

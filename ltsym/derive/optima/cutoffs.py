@@ -1,4 +1,4 @@
-"""An objective r(x) + c ∫ h whose variable is a limit of the integral, as the cut-off is in Dudley's bound."""
+"""An objective r(x) + c ∫ h whose integral starts or ends at a multiple of x, the cut-off in Dudley's bound."""
 
 from dataclasses import dataclass
 
@@ -24,15 +24,15 @@ class CutOff:
     rest: Term
     weight: Term
     integral: Term
+    side: int  # 0 if x is in the lower limit, 1 if it is in the upper one
+    scale: Term  # that limit over x, a positive number
 
-    @property
-    def side(self) -> int:
-        """0 if x is the lower limit, 1 if it is the upper one."""
-        return self.integral.args[1].args.index(self.x)
+    def limit(self, point: Term) -> Term:
+        return substitute(self.integral.args[1].args[self.side], {self.x: point})
 
     @property
     def slope(self) -> Term:
-        moving = self.weight * body_at(self.integral, self.x)
+        moving = self.weight * self.scale * body_at(self.integral, self.limit(self.x))
         return calculus.derivative(self.rest, self.x) + (moving if self.side else -moving)
 
     def compared(self, anchor: Term, end: int, sense: int) -> Tactic:
@@ -43,12 +43,13 @@ class CutOff:
 
         def tactic(goal: Goal) -> Step:
             x, s = self.x, fresh(self.integral.args[0], [goal.claim, *goal.context.hypotheses])
-            ends = (x, anchor) if end else (anchor, x)
+            here, there = self.limit(x), self.limit(anchor)
+            ends = (here, there) if end else (there, here)
             is_longer = end != self.side  # the range of the integral at x, than at the anchor
-            whole, middle = (self.integral, anchor) if is_longer else (substitute(self.integral, {x: anchor}), x)
+            whole, middle = (self.integral, there) if is_longer else (substitute(self.integral, {x: anchor}), here)
             split = split_interval(whole, middle)[1]
             between = node("integral", whole.args[0], node("interval", *ends), whole.args[2])
-            primitive = substitute((-self.rest if self.side else self.rest) / self.weight, {x: s})
+            primitive = substitute((-self.rest if self.side else self.rest) / self.weight, {x: s / self.scale})
             start, stop = (substitute(primitive, {s: e}) for e in ends)
             positive = plausible(goal.context, lt(0, self.weight))
             below = is_longer == ((sense > 0) == positive)
@@ -72,13 +73,19 @@ def cut_off(f: Term, x: Term) -> CutOff | None:
     integrals = list(dict.fromkeys(t for t in subterms(f) if t.op == "integral" and x in t.free))
     if len(integrals) != 1 or (integral := integrals[0]).args[1].op != "interval":
         return None
-    if x in integral.args[2].free or [end for end in integral.args[1].args if x in end.free] != [x]:
+    side, *both = [i for i, end in enumerate(integral.args[1].args) if x in end.free] or [0, 1]
+    scale = (Reading().product(integral.args[1].args[side]) / Reading().product(x)).term
+    if both or x in integral.args[2].free or scale.free or not Context().evident(lt(0, scale)):
         return None
     plain = substitute(f, {integral: (j := fresh(var("J"), [f]))})
     if not (calculus.is_smooth(plain, x) and calculus.is_smooth(plain, j)):
         return None
     weight = calculus.derivative(plain, j)
-    return CutOff(x, substitute(plain, {j: ZERO}), weight, integral) if weight.free.isdisjoint([x, j]) else None
+    return (
+        CutOff(x, substitute(plain, {j: ZERO}), weight, integral, side, scale)
+        if weight.free.isdisjoint([x, j])
+        else None
+    )
 
 
 def slope_of(f: Term, x: Term) -> Term:

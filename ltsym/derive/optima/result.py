@@ -57,7 +57,12 @@ class Optimum(Answer):
 
     @property
     def status(self) -> str:
-        return "proved" if self.regimes and all(r.certificate and not r.relaxed for r in self.regimes) else "undecided"
+        return "proved" if self.is_certified and not any(regime.relaxed for regime in self.regimes) else "undecided"
+
+    @property
+    def is_certified(self) -> bool:
+        """If only over the reals."""
+        return bool(self.regimes) and all(regime.certificate for regime in self.regimes)
 
     @property
     def attained(self) -> bool | None:
@@ -159,7 +164,9 @@ class Optimum(Answer):
         if self.tuned:
             whole = any(regime.relaxed for regime in self.regimes)
             blocks.append(Nested("A whole number." if whole else "A convenient choice.", self.tuned.blocks()))
-        if self.regimes and all(regime.certificate for regime in self.regimes):
+        if self.tuned and not self.is_certified:
+            return blocks
+        if self.is_certified:
             of = ("Proof of the ", self.noun, ".") if self.tuned else ""
             return [*blocks, Nested(of, self.argument()) if of else Statement("proof", self.argument())]
         return [*blocks, Nested("The argument, which is not complete:", self.argument())] if self.regimes else blocks
@@ -185,6 +192,8 @@ class Optimum(Answer):
             ]
         start = "The exact optimum was not found: " if self.tuned else "Undecided: "
         blocks: list[Block] = [Paragraph((start, self.obstacle, "."))] if self.obstacle else []
+        if self.tuned and self.regimes and not self.is_certified:
+            return [Paragraph("The exact optimum was not proved.")]
         for regime in self.regimes:
             blocks += self._conclusion(regime, ("If ", listing(regime.tests), ", the ") if regime.tests else "The ")
         return blocks

@@ -39,7 +39,9 @@ def rounded(best: Optimum, regime: Regime) -> Pick:
             low, high = (y, far) if way == "ceiling" else (far, y)
             about = [h for h in given if h is not integer(x) and h.op != "in"]
             near = [*about, *[substitute(h, {x: y}) for h in about if x in h.free], le(low, x), le(x, high)]
-            steps = [in_general(le(term, above), near, {x: point, y: real}) for term, above in parts]
+            at_best = {y: real} if len(parts) == 1 else {}  # the whole is monotone only on one side of that point
+            near = [substitute(h, at_best) for h in near]
+            steps = [in_general(substitute(le(*part), at_best), near, {x: point, y: real}) for part in parts]
             claim = le(substitute(f, {x: point}), value)
             summed = apply("arithmetic", ONE, add(gap(step) for step, _ in steps), *[step for step, _ in steps])
             close = (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from ltsym.algebra.tidying import condition, context_of, length, simplified
 from ltsym.derive.hypotheses import without_weaker
 from ltsym.derive.optima.balancing import Balance, powers_in
 from ltsym.derive.optima.convenient import Convenient, Pick
+from ltsym.derive.optima.optimum import optimise
 from ltsym.derive.optima.result import Optimum
 from ltsym.derive.optima.rounding import rounded
 from ltsym.derive.optima.surrogates import Replacement, surrogates
@@ -25,17 +26,39 @@ from ltsym.kernel.replay import Certificate
 from ltsym.models.floats import quietly
 from ltsym.models.sampling import is_empty, plausible, sample
 from ltsym.render.exposition import Block, Chain, Line, Paragraph, Words, listing
-from ltsym.terms.build import ONE, E, add, all_of, conjuncts, eq, gap, ge, gt, integer, le, log
-from ltsym.terms.clock import OutOfTime, OutOfWork, share
+from ltsym.terms.build import ONE, E, add, all_of, conjuncts, eq, gap, ge, gt, integer, is_comparison, le, log
+from ltsym.terms.clock import OutOfTime, OutOfWork, share, time_limit
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node, subterms, variables
 from ltsym.theories.functions.signature import LAMBERT
 
 _UNWIELDY = 22  # the length from which an exact minimum gets a convenient choice beside it
+_FIRST = 0.4  # of the work, for the first search
 _TRIED = 3  # of the surrogates
 
 
-def with_convenient_choice(best: Optimum) -> Optimum:
+def tune(
+    objective: Term, x: Term, given: Sequence[Term], timeout: float, maximum: bool, signs: Sequence[Term]
+) -> Optimum:
+    """A hard search for the exact optimum is interrupted, so that a convenient choice gets its turn."""
+    exactly = partial(optimise, objective, x, given, timeout, maximum, signs)
+    with time_limit(timeout):
+        with share(_FIRST):
+            best = exactly()
+        best = _with_choice(best)
+        if best.equation or best.is_certified:
+            return best
+        again = exactly()
+        return (
+            _with_choice(again)
+            if again.is_certified
+            else replace(again, tuned=best.tuned)
+            if again.assumed == best.assumed
+            else best
+        )
+
+
+def _with_choice(best: Optimum) -> Optimum:
     if best.sense < 0 or not _wants_one(best):
         return best
     with suppress(OutOfTime), quietly():
@@ -94,6 +117,8 @@ class _Problem:
             if not plausible(context_of([*self.others, *added]), claim):
                 added += [h for h in self.positive if h.free <= claim.free and h not in added]
             if not plausible(ctx := context_of([*self.others, *added]), claim):
+                if not is_comparison(claim):
+                    raise Stuck(claim)
                 added.append(condition(claim, ctx))
         if is_empty(context_of([*self.others, *added])):
             raise Stuck(all_of(added))
@@ -108,7 +133,7 @@ class _Problem:
 
 def _rounded(problem: _Problem) -> Iterator[Convenient]:
     best = problem.best
-    if best.regimes and all(r.relaxed and r.certificate and r.best.attained for r in best.regimes):
+    if best.is_certified and best.attained and all(regime.relaxed for regime in best.regimes):
         picks = tuple([rounded(best, regime) for regime in best.regimes])
         yield Convenient(best.objective, best.x, picks, joined([p.certificate for p in picks], best.hypotheses))
 
@@ -211,5 +236,6 @@ def _killing_an_exponential(problem: _Problem) -> Iterator[Guess]:
         level = simplified(substitute(moving, {x: scale}), ctx, [f])
         ratio = simplified(substitute(falling / decays[0], {x: scale}) / level, ctx, [f])
         point = (Reading(ctx).product(scale) * Reading(ctx).product(log(E + ratio))).term
+        point = node("ceiling", point) if integer(x) in problem.domain else point
         why = ("as ", ge(x, scale), " and ", le(decays[0], simplified(1 / ratio, ctx, [f])))
         yield point, [(falling, level), *[(term, term) for term in rest]], why

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -10,26 +11,26 @@ import numpy as np
 from ltsym.algebra.polynomials import outer_terms
 from ltsym.algebra.products import Reading
 from ltsym.algebra.tidying import context_of, length, simplified
-from ltsym.derive.tactics import Fact, Stuck, apply, certified, defining, done, having, in_general, search
+from ltsym.derive.tactics import Fact, Stuck, apply, certified, defining, done, having, in_general, quoted, search
 from ltsym.kernel import calculus
 from ltsym.kernel.axioms import stirling
 from ltsym.kernel.binders import height
 from ltsym.kernel.context import Context
-from ltsym.kernel.goals import Goal
+from ltsym.kernel.goals import Goal, Step
 from ltsym.kernel.replay import Certificate
 from ltsym.models.sampling import direction, plausible, sample
-from ltsym.search.plans import comparison, filled
+from ltsym.search.plans import Plan, by, comparison, filled, left_open
 from ltsym.search.tactics.estimates import Estimate, related
 from ltsym.search.tactics.integrals import integral_estimates
 from ltsym.search.tactics.telescoping import telescoping
-from ltsym.terms.build import ONE, PI, ZERO, E, add, all_of, exp, gap, gt, log, mul, sqrt
+from ltsym.terms.build import ONE, PI, ZERO, E, add, all_of, exp, gap, gt, le, log, mul, sqrt
 from ltsym.terms.definedness import conditions, is_infinite, literal
 from ltsym.terms.substitution import fresh, substitute
 from ltsym.terms.tree import Term, node, var
 from ltsym.theories.functions.signature import GAMMA, HARMONIC, LAMBERT, W_LOWER, W
 
-ACCUMULATED = ("sum", "integral")
 SPECIAL = ("factorial", "floor", "ceiling", GAMMA.name, HARMONIC.name, *LAMBERT)
+ACCUMULATED = ("sum", "prod", "integral")
 _LOOSEST = 20  # times the value, at points of moderate size
 _SEEN, _TRIED = 8, 2  # of the estimates; later ones write out ever more terms
 _FALLING = 8  # factors of a binomial coefficient that are written out
@@ -63,6 +64,8 @@ def envelope(f: Term, parts: Sequence[Term], given: Sequence[Term], upper: bool)
         claim = related(upper, general, general := substitute(general, {p: q}))
         steps += [*[(c, search) for c in conditions(bound)], in_general(claim, list(known), dict(values))]
     formula = substitute(general, values)
+    if any(part.op == "factorial" for part in parts):  # much of Stirling's formula cancels
+        formula = simplified(formula, ctx.assume(*conditions(formula)))
     claim, links = related(upper, f, formula), [step for step, how in steps if how is not search]
     proof = having([*facts, *steps, (claim, apply("arithmetic", ONE, add(map(gap, links)), *links))], search)
     certificate = certified(claim, given, search, [*conditions(f), (all_of([*conditions(formula), claim]), proof)])
@@ -108,30 +111,72 @@ def _bound(part: Term, ctx: Context, above: bool) -> Fact:
 
 
 def _estimated(part: Term, ctx: Context, above: bool) -> Fact:
-    """The plainest of the prover's estimates that is near the value, and that it proves."""
-    view = comparison(Goal(ctx, related(above, part, ZERO)))
-    if part.op == "integral":
-        found = integral_estimates(view, part, above)
-    else:
-        is_ordinary = part.args[1].op == "range" and not is_infinite(part.args[1].args[0])
-        found = telescoping(view, part, above) if is_ordinary else iter(())
-    for estimate, bound in sorted(
-        islice(_near(part, ctx, found), _TRIED), key=lambda pair: pair[0].cost + length(pair[1]) / 20
-    ):
+    """The plainest of the prover's estimates that is near the value and is proved, or else one in two steps."""
+    direct = islice(_near(part, ctx, _estimates(part, ctx, above)), _TRIED)
+    for estimate, bound in sorted(direct, key=lambda pair: pair[0].cost + length(pair[1]) / 20):
         with suppress(Stuck):
-            inner = ctx.assume(*conditions(estimate.fact))
-            if (plan := estimate.proof(Goal(inner, estimate.fact))) is None:
-                continue
-            fact, own = Term(estimate.fact.op, (part, bound)), done(filled(plan, search))
-            proof = having([*conditions(estimate.fact), (estimate.fact, own), *conditions(bound)], search)
-            return fact, done(proof(Goal(ctx, fact)))
+            return _concluded(Term(estimate.fact.op, (part, bound)), ctx, _proved(estimate))
+    for estimate in _reductions(part, ctx, above):
+        with suppress(Stuck):
+            middle = estimate.fact.args[1]
+            known = [h for h in ctx.hypotheses if not height(h)]
+            rest = envelope(middle, parts_of(middle, ACCUMULATED), known, above)
+            if _is_near(part, bound := simplified(rest.formula, ctx, [part]), ctx):
+                onward = quoted(rest.certificate)
+                return _concluded(related(above, part, bound), ctx, [*_proved(estimate), onward])
     raise Stuck(part)
 
 
+def _estimates(part: Term, ctx: Context, above: bool) -> Iterator[Estimate]:
+    view = comparison(Goal(ctx, related(above, part, ZERO)))
+    if part.op == "integral":
+        yield from islice(integral_estimates(view, part, above), _SEEN)
+    elif part.op == "sum" and part.args[1].op == "range" and not is_infinite(part.args[1].args[0]):
+        yield from islice(telescoping(view, part, above), _SEEN)
+
+
+def _reductions(part: Term, ctx: Context, above: bool) -> Iterator[Estimate]:
+    """A range cut at a kink, logarithms of the index frozen at one end, or a product as the exponential of a sum."""
+    k, domain, body = part.args
+    if part.op == "integral":
+        yield from [e for e in islice(_estimates(part, ctx, above), 1) if height(e.fact.args[1])]
+    if part.op == "prod" and above:
+        yield Estimate(0, le(part, exp(node("sum", k, domain, body - 1))), left_open)
+    logs = [term for term in parts_of(body, ["log", "logb"]) if k in term.free]
+    for end in domain.args if logs and part.op != "prod" and domain.op in ("range", "interval") else ():
+        frozen = (
+            part
+            if is_infinite(end)
+            else node(part.op, k, domain, substitute(body, {t: substitute(t, {k: end}) for t in logs}))
+        )
+        if frozen is not part and above and plausible(ctx, all_of([*conditions(frozen), le(part, frozen)])):
+            yield Estimate(0, le(part, frozen), partial(_term_by_term, part, frozen))
+
+
+def _term_by_term(part: Term, larger: Term, goal: Goal) -> Plan:
+    return by(goal, "smaller_terms", part, larger)
+
+
+def _proved(estimate: Estimate) -> list[Term | Fact]:
+    def tactic(goal: Goal) -> Step:
+        if (plan := estimate.proof(goal)) is None:
+            raise Stuck(goal.claim)
+        return filled(plan, search)
+
+    return [*conditions(estimate.fact), (estimate.fact, tactic)]
+
+
+def _concluded(fact: Term, ctx: Context, steps: Sequence[Term | Fact]) -> Fact:
+    return fact, done(having([*steps, *conditions(fact)], search)(Goal(ctx, fact)))
+
+
 def _near(part: Term, ctx: Context, estimates: Iterator[Estimate]) -> Iterator[tuple[Estimate, Term]]:
-    points = sample(ctx)
-    for estimate in islice(estimates, _SEEN):
-        if not height(bound := simplified(estimate.fact.args[1], ctx, [part])) and plausible(ctx, estimate.fact):
-            (value, error), estimated = points.number(part), points.values(bound)
-            if not np.any((abs(estimated) > _LOOSEST * abs(value)) & (error < abs(value) / 10)):
-                yield estimate, bound
+    for estimate in estimates:
+        bound = simplified(estimate.fact.args[1], ctx, [part])
+        if not height(bound) and plausible(ctx, estimate.fact) and _is_near(part, bound, ctx):
+            yield estimate, bound
+
+
+def _is_near(part: Term, bound: Term, ctx: Context) -> bool:
+    (value, error), estimated = sample(ctx).number(part), sample(ctx).values(bound)
+    return not np.any((abs(estimated) > _LOOSEST * abs(value)) & (error < abs(value) / 10))

@@ -110,7 +110,10 @@ class _Approach:
         if (lead := self.lead(formulas[0])) is None:
             raise Stuck(f)
         proofs = [certified(eq(f, opened), near)] if opened is not f else []
-        proofs += [*[side.certificate for side in sides], *[self.to_one(formula / lead) for formula in formulas]]
+        proofs += [side.certificate for side in sides]
+        for ratio in [formula / lead for formula in formulas]:
+            plain = simplified(ratio, context_of([*near, *conditions(ratio)]))
+            proofs += [certified(eq(ratio, plain), near), self.to_one(plain)]
         estimates = tuple(dict.fromkeys(fact for side in sides for fact in side.facts))
         return replace(self.limit, leading=lead, certificate=joined(proofs, self.others), estimates=estimates)
 

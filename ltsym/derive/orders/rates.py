@@ -34,6 +34,13 @@ _POWERS = [
     Fraction(k) for k in ("0", "1/3", "1/2", "2/3", "1", "3/2", "2", "3", "4", "6", "8")
 ]  # of a hidden logarithm
 
+_METHODS = {
+    "sum": "comparison with a telescoping sum",
+    "prod": "comparison with the exponential of a sum",
+    "integral": "comparison with a derivative",
+    "factorial": "Stirling's formula",
+}
+
 
 @dataclass(frozen=True, repr=False)
 class Rate(Answer):
@@ -138,8 +145,7 @@ class Rate(Answer):
     def _argument(self, bounded: Bounded, taken: Sequence[Term]) -> list[Block]:
         if not self.envelope:
             return argument_for(bounded, taken, "R")
-        integrals = any(fact.args[0].op == "integral" for fact in self.envelope.facts)
-        start = "Integrating the integrand or a bound on it," if integrals else "By comparison with a telescoping sum,"
+        start = ("By ", listing(dict.fromkeys(_METHODS[fact.args[0].op] for fact in self.envelope.facts)), ",")
         is_done = context_of(self.region).evident(eq(bounded.small, bounded.factor * bounded.large))
         return flowing(
             [*displayed(start, self.envelope.facts), *([] if is_done else argument_for(bounded, taken, "R"))]
@@ -184,7 +190,8 @@ def find_rate(
         if limit:
             with suppress(OutOfTime), share(1 / 2):
                 result = replace(result, limit=with_leading_term(limit, f, result.region))
-        if parts := parts_of(f, ACCUMULATED):
+        factorials = [base for base in Reading().product(f).bases if base.op == "factorial" and base.free]
+        if parts := [*parts_of(f, ACCUMULATED), *factorials]:
             with suppress(Stuck, OutOfWork), share(2 / 3):
                 return _through(envelope(f, parts, result.region, upper=True), result, tilde)
         with suppress(Stuck):

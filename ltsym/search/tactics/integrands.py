@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from ltsym.algebra.antiderivatives import antiderivative
 from ltsym.algebra.facts import isolate
-from ltsym.algebra.polynomials import coefficients, core
+from ltsym.algebra.polynomials import coefficients, core, grouped
 from ltsym.kernel import calculus, normal
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal
@@ -19,7 +20,7 @@ from ltsym.search.plans import (
 )
 from ltsym.search.tactics.estimates import Estimate
 from ltsym.search.tactics.limits import limit_at
-from ltsym.terms.build import ONE, all_of, eq, exp, gap, le, lt, member, negation, sqrt
+from ltsym.terms.build import ONE, add, all_of, eq, exp, gap, le, lt, member, negation, sqrt
 from ltsym.terms.definedness import is_infinite
 from ltsym.terms.substitution import body_at, substitute
 from ltsym.terms.tree import Term, node
@@ -45,11 +46,24 @@ def with_limits(ctx: Context, integral: Term, x: Term, primitive: Term | None) -
     return None if start is None or end is None else (x, primitive, start, end)
 
 
+def _term_by_term(goal: Goal, integral: Term) -> Iterator[Term]:
+    """A sum with the first majorant in place of each term that has no antiderivative."""
+    ctx, x, f = inside(goal, integral)
+    terms = [c.term * Poly({m: 1}).term for m, c in grouped(ctx.normal(f), lambda a: x in a.term.free).items()]
+    if 1 < len(terms) < 5:
+        own = [
+            [t] if antiderivative(ctx, t, x) else majorants(goal, node("integral", x, integral.args[1], t))
+            for t in terms
+        ]
+        yield from map(add, islice(zip(*own, strict=False), 1))
+
+
 def majorants(goal: Goal, integral: Term) -> Iterator[Term]:
     """The integrand with a tangent in place of a concave exponent, or of a root, or with less under the bar."""
     outer, (ctx, x, f) = goal.context, inside(goal, integral)
     poly, ends = ctx.normal(f), [end for end in integral.args[1].args if not is_infinite(end)]
     if len(poly) != 1:
+        yield from _term_by_term(goal, integral)
         return
     [(m, _)] = poly.terms.items()
     exponent = total(a.parts[0].scaled(e) for a, e in m if a.op == "exp" and x in a.term.free).term

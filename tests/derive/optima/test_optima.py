@@ -103,9 +103,10 @@ def test_without_a_closed_form_values_give_an_enclosure():
     assert found.status == "proved"
 
 
-def test_integers_with_parameters_get_only_a_bound():
+def test_integers_with_parameters_get_bounds_on_both_sides():
     found = minimize("k + n/k", "k", "k integer, k >= 1, n >= 1")
     assert found.status == "undecided" and "over real k" in found.render()
+    assert (to_text(found.convenient.point), to_text(found.convenient.value)) == ("⌈√n⌉", "2√n + 1")
 
 
 def test_maximum_and_the_callers_symbols():
