@@ -15,6 +15,7 @@ from ltsym.algebra.tidying import condition, context_of, length, simplified
 from ltsym.derive.hypotheses import without_weaker
 from ltsym.derive.optima.balancing import Balance, powers_in
 from ltsym.derive.optima.convenient import Convenient, Pick
+from ltsym.derive.optima.cutoffs import cut_off
 from ltsym.derive.optima.optimum import optimise
 from ltsym.derive.optima.result import Optimum
 from ltsym.derive.optima.rounding import rounded
@@ -42,6 +43,8 @@ def tune(
 ) -> Optimum:
     """A hard search for the exact optimum is interrupted, so that a convenient choice gets its turn."""
     exactly = partial(optimise, objective, x, given, timeout, maximum, signs)
+    if maximum or cut_off(objective, x):  # there is no such choice
+        return exactly()
     with time_limit(timeout):
         with share(_FIRST):
             best = exactly()
@@ -59,7 +62,7 @@ def tune(
 
 
 def _with_choice(best: Optimum) -> Optimum:
-    if best.sense < 0 or not _wants_one(best):
+    if not _wants_one(best):
         return best
     with suppress(OutOfTime), quietly():
         for way in (_rounded, _balanced, _up_to_logarithms):
