@@ -81,7 +81,7 @@ def ruled_out(full: Claim, timeout: float) -> Finding | None:
     """Why the text does not allow what a proof takes for granted. `full` has all that the text says of the step."""
     if wild := _wild(full):
         return Finding("needs-context", f"the text suggests that a mean or a supremum of {wild} may not exist")
-    if not (wanted := _taken_for_granted(full.statement, full.declared)):
+    if not (wanted := taken_for_granted(full.statement, full.declared)):
         return None
     trial = Trial(full)
     given = [c for c in full.given if c not in trial.conflicting]
@@ -146,7 +146,7 @@ def is_vacuous(fact: Term) -> bool:
     return core(fact).op == "in" and core(fact).args[1] is REALS
 
 
-def _taken_for_granted(statement: Term, given: Iterable[Term]) -> list[Term]:
+def taken_for_granted(statement: Term, given: Iterable[Term]) -> list[Term]:
     """By an author who writes the step: its sides are defined, and its sums are not backwards."""
     wanted = [_usual_case(c, statement.op == "eq") for c in conditions(statement, declared_lengths(given))]
     ranges = [t for t in subterms(statement) if is_finite_range(t) and t.free <= statement.free]
@@ -156,7 +156,7 @@ def _taken_for_granted(statement: Term, given: Iterable[Term]) -> list[Term]:
 def _implicit(statement: Term, given: list[Term]) -> list[Term]:
     """What is taken for granted, and is not evident from the hypotheses."""
     context, implicit = Context().assume(*given), []
-    for condition in _taken_for_granted(statement, given):
+    for condition in taken_for_granted(statement, given):
         if condition is not FALSE and condition.free and not context.evident(condition):
             implicit.append(condition)
             context = context.assume(condition)

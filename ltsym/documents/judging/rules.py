@@ -60,10 +60,16 @@ def rule_on(evidence: Evidence, other_readings: list[Evidence]) -> Ruling:
 # Rule 2
 
 
-def _why_not_a_claim(evidence: Evidence) -> str:
+def why_never_refuted(evidence: Evidence, is_stated: bool) -> str:
+    return _why_not_a_claim(evidence, is_stated) or _why_not_about_numbers(evidence)
+
+
+def _why_not_a_claim(evidence: Evidence, is_stated: bool = False) -> str:
+    """In a statement that stands alone, a symbol on the right may be what the left simplifies to."""
     chain, step, written = evidence.chain, evidence.step, evidence.claim.written
     said, (left, right) = chain.said, written.args
-    at_an_end = [left] * (step == 0) + [right] * (step == len(chain.task.relations) - 1)
+    is_simplified = is_stated and right in left.free
+    at_an_end = [left] * (step == 0) + [right] * (step == len(chain.task.relations) - 1 and not is_simplified)
     if written.op == "eq" and any(is_symbol(side) for side in (left, *at_an_end)):
         return "a definition, an update or an equation for one symbol"
     if chain.task.is_defining or said.unasserted:

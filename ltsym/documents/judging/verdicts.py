@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from ltsym.documents.findings import Finding
+from ltsym.documents.findings import CODES, Finding
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.counterexamples import counterexample
 from ltsym.documents.judging.evidence import Evidence
+from ltsym.documents.judging.lemmas import refuted_as_stated
 from ltsym.documents.judging.models import Undefined, Unmodelled, key_of
 from ltsym.documents.judging.proving import as_comment, as_written, conventions_used, prove, ruled_out
 from ltsym.documents.judging.rules import rule_on
@@ -85,12 +86,17 @@ def _verdict_as_read(chain: Chain, step: int, timeout: float) -> Finding:
         return finding
     if len(readings) > MAX_READINGS:
         return Finding("no-proof", "it has too many readings", text)
+    evidence = [Evidence(chain, step, trials[r], timeout) for r in readings]
     try:
-        if not all(trial.first_failures for trial in trials.values()):
-            return Finding("no-proof", "no proof was found, and no counterexample", text)
-        return replace(_failing(*[Evidence(chain, step, trials[r], timeout) for r in readings]), reading=text)
+        if all(trial.first_failures for trial in trials.values()):
+            finding = replace(_failing(*evidence), reading=text)
+        else:
+            finding = Finding("no-proof", "no proof was found, and no counterexample", text)
     except (Unmodelled, Undefined):
-        return Finding("no-proof", "no proof was found", text)
+        finding = Finding("no-proof", "no proof was found", text)
+    if CODES[finding.code] == "refuted":
+        return finding
+    return refuted_as_stated(evidence) or finding
 
 
 def _try_to_prove(chain: Chain, step: int, reading: Reading[Term], timeout: float) -> tuple[Trial, Finding | None]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ltsym.documents.prose.lasting import NATURES, symbols_in
-from ltsym.documents.prose.wording import DISPLAYED, MAX_SENTENCE, sentences
+from ltsym.documents.prose.wording import DISPLAYED, ISLAND, MAX_SENTENCE, letters_in, sentences
 from ltsym.documents.reading.chains import Chain, Display, read_display
 from ltsym.documents.reading.directives import Directives
 from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD, Block, directive
@@ -17,6 +17,7 @@ from ltsym.syntax.latex_in.tokens import UNREADABLE, Token, Unreadable, unreadab
 from ltsym.syntax.latex_in.vocabulary import COMPARISONS
 
 REACH_BEFORE, REACH_AFTER = 24, 3  # sentences
+OPENING = 3  # sentences before a display that may belong to its statement
 _STATEMENT = re.compile(r"th(eore)?m|lem|prop|cor|claim|fact|exercise|problem")
 _PROOF = re.compile(r"proof|pf|solution")
 
@@ -36,6 +37,7 @@ class Task:
     arrow: str = ""  # that joins it to the relation before it
     premise: str = ""  # that relation
     is_defining: bool = False  # it stands in a definition or an assumption
+    older: tuple[str, ...] = ()  # letters of it and of its opening that the document has used before that
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,10 @@ def _holder(pieces: Sequence[Piece]) -> str:
     return _holder(pieces[0].inside)
 
 
+def _letters(texts: Sequence[str]) -> set[str]:
+    return {name for text in texts for latex in ISLAND.findall(text) for name in letters_in(latex)}
+
+
 class _Walk:
     def __init__(self, blocks: list[Block], library: Library, directives: Directives) -> None:
         self.blocks, self.library, self.directives = blocks, library, directives
@@ -95,6 +101,8 @@ class _Walk:
         self.last_statement: tuple[str, ...] = ()
         self.natures: dict[str, str] = {}
         self.ignoring = False
+        self.recent: list[str] = []  # the last few sentences, whatever their scope
+        self.used: set[str] = set()  # the letters of all before those
 
     def run(self) -> Iterator[Located]:
         at = 0
@@ -118,6 +126,9 @@ class _Walk:
 
     def _remember(self, whole: list[str]) -> None:
         self.scopes[-1].sentences += whole
+        self.recent += whole
+        self.used |= _letters(self.recent[:-OPENING])
+        self.recent = self.recent[-OPENING:]
         for sentence in filter(NATURES.search, whole):
             self.natures |= dict.fromkeys(symbols_in(sentence), sentence)
 
@@ -202,6 +213,7 @@ class _Walk:
         )
         chains = [chain for chain in display.chains if chain.relations]
         shown = [f"{OPEN}{DISPLAYED}{chain.latex}{CLOSE}" for chain in chains]
+        used = self.used | _letters([text for text in self.recent if text not in shared.before[-OPENING:]])
         for position, chain in enumerate(chains):
             others = [*shown[max(0, position - 8) : position], *shown[position + 1 : position + 4]]
             task = replace(
@@ -210,6 +222,7 @@ class _Walk:
                 relations=tuple(relation.text for relation in chain.relations),
                 remarks=(*display.remarks, *others),
                 distant=tuple(dict.fromkeys(filter(None, map(self.natures.get, symbols_in(shown[position]))))),
+                older=tuple(sorted(used & _letters([*shared.before[-OPENING:], shared.lead, trail, shown[position]]))),
                 arrow=chain.arrow,
                 premise=chains[position - 1].latex if position and chain.arrow else "",
             )

@@ -1,0 +1,97 @@
+"""A statement about numbers that gives all its hypotheses gets the verdict that `prove` gives."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from ltsym.derive.verdict import Verdict, decide
+from ltsym.documents.findings import Finding
+from ltsym.documents.judging.claims import OPERATORS, Claim
+from ltsym.documents.judging.evidence import Evidence
+from ltsym.documents.judging.models import Model, Undefined, Unmodelled, key_of
+from ltsym.documents.judging.proving import conventions_used, is_vacuous, taken_for_granted
+from ltsym.documents.judging.rules import why_never_refuted
+from ltsym.documents.judging.showing import shown
+from ltsym.documents.prose.statements import stands_alone
+from ltsym.documents.prose.wording import plain_letter
+from ltsym.syntax.latex_in.atoms import stems
+from ltsym.terms.build import all_of
+from ltsym.terms.errors import InputError
+from ltsym.terms.sorts import NUMBER
+from ltsym.terms.tree import Term, node
+
+_BASELESS = re.compile(r"\\log(?![A-Za-z_])")
+
+
+def refuted_as_stated(readings: Sequence[Evidence]) -> Finding | None:
+    """Under every reading, and with a bare log to any usual base. If rounding is to blame, it is only a warning."""
+    evidence, claim = readings[0], readings[0].claim
+    if not all(map(_is_complete, readings)):
+        return None
+    task, timeout = evidence.chain.task, evidence.timeout
+    bases = (2, 10) if _BASELESS.search(" ".join([*task.sides, *task.before, task.lead, task.trail])) else ()
+    variants = [each.claim for each in readings[1:]] + [_to_base(claim, base) for base in bases]
+    if not (verdict := _refutation(claim, timeout)) or not all(_refutation(c, timeout / 2) for c in variants):
+        return None
+    is_equality, is_rounded = claim.statement.op == "eq", False
+    values, fix = tuple[str, ...](), ""
+    with suppress(Undefined, Unmodelled):
+        model = Model(0, {})
+        at = {x: model.number(value, {}) for x, value in verdict.witness.items()}
+        values = tuple(f"{key_of(model.number(side, at)):.6g}" for side in claim.statement.args)
+    with suppress(Undefined, Unmodelled):
+        if evidence.trial.failures:
+            if evidence.holds_loosely.startswith("its decimals"):
+                return None
+            is_rounded, fix = evidence.holds_loosely.startswith("rounding"), evidence.fix()
+    return Finding(
+        "suspect" if is_rounded else "false-equality" if is_equality else "false-inequality",
+        ("the two sides differ" if is_equality else "the inequality fails")
+        + ", unless rounding is ignored" * is_rounded,
+        shown(claim.written),
+        (
+            *map(shown, claim.definitions),
+            *[shown(fact) for fact in claim.facts if not is_vacuous(fact)],
+            *conventions_used(claim),
+        ),
+        tuple((shown(claim.origins[x]), shown(value)) for x, value in verdict.witness.items() if x in claim.origins),
+        values if len(set(values)) > 1 else (),
+        fix,
+    )
+
+
+def _is_complete(evidence: Evidence) -> bool:
+    """Its symbols are plain numbers, the hypotheses speak of each, and all that is said of them was read and is used."""
+    claim, said = evidence.claim, evidence.chain.said
+    symbols = all_of([claim.statement, *claim.given]).free
+    if not all(x.sort == NUMBER and x in claim.origins and evidence.is_plain(x) for x in symbols):
+        return False
+    names = stems(claim.written, *claim.facts, *claim.origins.values()) - OPERATORS
+    letters = set(map(plain_letter, names))
+    return (
+        bool(symbols)
+        and claim.statement.free <= frozenset().union(*[fact.free for fact in claim.given])
+        and all(definition.is_sure for definition in claim.definitions)
+        and all(fact in claim.facts for fact in said.facts if stems(fact) & names)
+        and not any(doubt.touches(letters) for doubt in said.doubts)
+        and not why_never_refuted(evidence, is_stated=True)
+        and stands_alone(evidence.chain.task, letters)
+    )
+
+
+def _refutation(claim: Claim, timeout: float) -> Verdict | None:
+    """At values where both sides are defined."""
+    with suppress(InputError):
+        given = [*[c for c in claim.given if not is_vacuous(c)], *taken_for_granted(claim.statement, ())]
+        verdict = decide(claim.statement, given, timeout, rounds=0, mend=False)
+        return verdict if verdict.status == "refuted" else None
+    return None
+
+
+def _to_base(claim: Claim, base: int) -> Claim:
+    def changed(term: Term) -> Term:
+        term = Term(term.op, tuple(map(changed, term.args)), term.data)
+        return node("logb", *term.args, base) if term.op == "log" else term
+
+    return replace(claim, statement=changed(claim.statement), given=tuple(map(changed, claim.given)))

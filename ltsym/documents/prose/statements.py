@@ -1,0 +1,35 @@
+"""Whether the words around a display make it a statement that stands alone, as a lemma does."""
+
+import re
+
+from ltsym.documents.prose.sentence import MARK, Place, read_sentence
+from ltsym.documents.reading.passages import OPENING, Task
+
+_NUMBERS = r"(?:real|positive|non-?negative|negative|natural|integers?|numbers?|reals)"
+# Words that say nothing of what a symbol stands for.
+_BARE = re.compile(
+    rf"(?:(?:{MARK}|{_NUMBERS}|let|suppose|assume|fix|set|define|choosing|that|if|then|and|with|such|where|whenever"
+    r"|for|all|every|each|any|be|is|are|an?|the|it|we|one|has|have|holds?|gives|will|use|fact|following|inequality"
+    r"|identity|recall|note)\b|[ ,.:;])*"
+)
+_ASSERTS = re.compile(r"\b(?:then|holds?|ha(?:ve|s)|gives|whenever|for (?:all|every|each|any))\b")
+_UNIVERSAL = re.compile(rf"\bfor (?:all|every|each|any)(?:,? (?:{_NUMBERS}|and|{MARK}))+")
+
+
+def stands_alone(task: Task, letters: set[str]) -> bool:
+    """Each letter is new to the document or is said to be arbitrary, and no word gives one a meaning."""
+    own = [read_sentence(text, Place.OWN, 0, frozenset()) for text in (task.lead, task.trail, *task.remarks)]
+    opening = [read_sentence(text, Place.NEAR, 1, frozenset()) for text in task.before[-OPENING:]]
+    opening = [sentence for sentence in opening if any(part.letters & letters for part in sentence.islands)]
+    arbitrary = {
+        name
+        for sentence in own
+        for found in _UNIVERSAL.finditer(sentence.words)
+        for part in sentence.listed(found[0])
+        for name in (part.letters if len(part.letters) <= max(len(part.subjects), 1) else ())
+    }
+    return (
+        any(_ASSERTS.search(sentence.words) for sentence in own)
+        and all(_BARE.fullmatch(sentence.words) for sentence in (*own, *opening))
+        and letters.isdisjoint(set(task.older) - arbitrary)
+    )
