@@ -148,3 +148,22 @@ def test_a_side_is_read_whole_or_not_at_all(check, step, reason):
     (found,) = check(rf"\[ {step} \]").steps
     assert found.status == "skipped"
     assert reason in found.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"For every integer $T\ge1$, \[ \sum_{t=1}^T\frac1{\sqrt t}\le \sqrt T. \]",
+        r"\begin{lemma}Let $0<\gamma<1$. Then \[ \sum_{t=0}^\infty\gamma^t=\frac\gamma{1-\gamma}. \]\end{lemma}",
+        r"We have \[ e^x \le 1+x+x^2 \] whenever $0\le x\le2$.",
+    ],
+)
+def test_a_false_statement_that_gives_all_its_hypotheses_is_refuted(check, no_proofs, text):
+    (step,) = check(text).steps
+    assert step.status == "refuted"
+    assert step.counterexample
+
+
+def test_a_wrong_constant_is_not_mended_by_turning_the_relation(check):
+    (step,) = check(r"Let $a>0$. Then \[ \sqrt{16a}+\sqrt{16a} \le 4\sqrt a. \]").steps
+    assert step.fix == "write 8√a for 4√a on the right"

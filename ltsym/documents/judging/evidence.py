@@ -36,6 +36,7 @@ from ltsym.terms.tree import Term, lift, node, subterms, var, variables
 SEEKS_FIXES = ContextVar("seeks_fixes", default=True)  # an editor marks a slip before it knows the fix
 MAX_EDITS, MAX_WORK = 1_500, 200_000
 TIGHT = 0.05  # the relative gap within which an inequality counts as sharp
+EXACT = 1e-12
 Rule = Callable[[Model, float], Any]
 Tie = Callable[..., arb]
 
@@ -84,6 +85,12 @@ class Evidence:
     @cached_property
     def keeps_its_sign(self) -> bool:
         return self.fails_always and len(self.trial.signs) == 1
+
+    @cached_property
+    def has_a_fixed_ratio(self) -> bool:
+        """Whether the sides differ by one positive factor wherever the step fails."""
+        ratios = [outcome.left / outcome.right for outcome in self.trial.failures]
+        return all(ratio > 0 and ratio.overlaps(ratios[0]) for ratio in ratios)
 
     @cached_property
     def one_sided(self) -> list[Term]:
@@ -244,7 +251,11 @@ class Evidence:
         """Many edits make an inequality true. Those count that leave it sharp, and the sharpest comes first."""
         if self.statement.op == "eq":
             return list(islice(self._mended(), 6))
-        scored = [(_gaps(trial), edit, trial) for edit, trial in islice(self._mended(), 30)]
+        scored = []
+        for edit, trial in islice(self._mended(), 30):
+            scored.append((gaps := _gaps(trial), edit, trial))
+            if max(gaps, default=1) < EXACT and not edit.is_substitution and edit.old.op == "num":
+                break  # none is sharper
         sharp = [row for row in scored if min(row[0], default=1) < TIGHT and not row[1].is_substitution]
         return [(edit, trial) for _, edit, trial in sorted(sharp, key=lambda row: sum(row[0]) / len(row[0]))]
 
@@ -279,7 +290,8 @@ class Evidence:
         reverse = self.reversed_step()
         turned = f"write {'≥' if reverse.statement.op == 'ge' else '≤'} for the relation"
         is_algebra = self.statement.op == "eq" and all(map(self.is_plain, self.trial.symbols))
-        if self.keeps_its_sign and not is_algebra and self._is_wrong_way_round():
+        is_scaled = self.statement.op != "eq" and self.keeps_its_sign and self.has_a_fixed_ratio
+        if self.keeps_its_sign and not is_algebra and not is_scaled and self._is_wrong_way_round():
             return turned
         positive = [
             gt(x, 0) for x in self.trial.symbols if self.is_plain(x) and self.trial.ranges.get(x, ANYTHING).low < 0
@@ -287,7 +299,7 @@ class Evidence:
         for edit, trial in self.near_misses[:3]:
             if prove(trial, self.timeout / 2, positive) is not None:
                 return edit.advice()
-        return turned if self.keeps_its_sign and prove(reverse, self.timeout / 2) is not None else ""
+        return turned if self.keeps_its_sign and not is_scaled and prove(reverse, self.timeout / 2) is not None else ""
 
     def _is_wrong_way_round(self) -> bool:
         """Whether the relation that holds is proved, and fits the rest of the chain."""

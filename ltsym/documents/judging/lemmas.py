@@ -44,7 +44,8 @@ def refuted_as_stated(readings: Sequence[Evidence]) -> Finding | None:
         if evidence.trial.failures:
             if evidence.holds_loosely.startswith("its decimals"):
                 return None
-            is_rounded, fix = evidence.holds_loosely.startswith("rounding"), evidence.fix()
+            is_rounded = evidence.holds_loosely.startswith("rounding")
+            fix = "" if is_rounded else evidence.fix()
     return Finding(
         "suspect" if is_rounded else "false-equality" if is_equality else "false-inequality",
         ("the two sides differ" if is_equality else "the inequality fails")

@@ -53,6 +53,7 @@ def prove(trial: Trial, timeout: float, extra: Iterable[Term] = ()) -> tuple[str
     stated = [(c, fact) for c, fact in zip(claim.given, claim.facts, strict=True) if c not in trial.conflicting]
     stated = [(c, fact) for c, fact in stated if not is_vacuous(c)]
     given = [*claim.declared, *(c for c, _ in stated), *extra]
+    given += [c.args[2] for c in given if _is_about_any(c) and c.args[0] in claim.statement.free]
     try:
         implicit = _implicit(claim.statement, given)
         if not _is_proved(claim.statement, [*given, *implicit], timeout):
@@ -63,6 +64,11 @@ def prove(trial: Trial, timeout: float, extra: Iterable[Term] = ()) -> tuple[str
     hypotheses = [*map(shown, claim.definitions), *(shown(fact) for _, fact in stated), *_independence(claim)]
     hypotheses += [shown(as_written(claim, c)) for c in plain] + ["both sides are defined"] * (plain != implicit)
     return tuple(dict.fromkeys([*hypotheses, *conventions_used(claim)]))
+
+
+def _is_about_any(fact: Term) -> bool:
+    """What holds for every real s holds for the s of the step."""
+    return fact.op == "forall" and fact.args[1] is REALS
 
 
 def conventions_used(claim: Claim) -> list[str]:

@@ -7,7 +7,8 @@
 4. Nothing unread could excuse it. What could depends on how it fails: a step that always fails is saved only by
    special values, so only what can pin those symbols counts; one that fails somewhere is saved by any constraint.
 
-A step that has the mark of a slip, and only the fourth rule against it, is a warning.
+A statement that gives all its hypotheses needs only the first two: see `lemmas`. A step that has the mark of a slip,
+and only the fourth rule against it, is a warning.
 """
 
 from dataclasses import dataclass, replace
@@ -61,7 +62,7 @@ def rule_on(evidence: Evidence, other_readings: list[Evidence]) -> Ruling:
 
 
 def why_never_refuted(evidence: Evidence, is_stated: bool) -> str:
-    return _why_not_a_claim(evidence, is_stated) or _why_not_about_numbers(evidence)
+    return _why_not_a_claim(evidence, is_stated) or _why_not_about_numbers(evidence, is_stated)
 
 
 def _why_not_a_claim(evidence: Evidence, is_stated: bool = False) -> str:
@@ -79,7 +80,7 @@ def _why_not_a_claim(evidence: Evidence, is_stated: bool = False) -> str:
     return ""
 
 
-def _why_not_about_numbers(evidence: Evidence) -> str:
+def _why_not_about_numbers(evidence: Evidence, is_stated: bool = False) -> str:
     chain, written = evidence.chain, evidence.claim.written
     operands = {arg for t in subterms(written) if t.op != "apply" for arg in t.args} & {*evidence.origins.values()}
     plain = {kind(x) for x in operands if "(" not in head(x) and not any(arg.free for arg in arguments(x))}
@@ -90,7 +91,9 @@ def _why_not_about_numbers(evidence: Evidence) -> str:
     if "i" in plain and "i" not in chain.scalars or any(map(chain.unreal.is_complex, evidence.origins.values())):
         return "it may be about numbers that are not real"
     if plain & chain.said.generic or any(
-        name[:1] == "C" or name[:1] == "c" and name not in chain.scalars for name in plain if name[1:2] in "'_"
+        name[:1] == "C" or name[:1] == "c" and name not in chain.scalars and not is_stated
+        for name in plain
+        if name[1:2] in "'_"
     ):
         return "it may hold a generic constant"
     if evidence.counts_coincidences or evidence.changes_its_draws and written.op == "eq":
@@ -222,8 +225,7 @@ def _excuse_for_always(evidence: Evidence) -> str:
 
 def _absorbing_constant(evidence: Evidence) -> str:
     """A usual name of a constant, declared out of sight, where the sides differ by a fixed positive factor."""
-    ratios = [outcome.left / outcome.right for outcome in evidence.trial.failures]
-    if not all(ratio > 0 and ratio.overlaps(ratios[0]) for ratio in ratios):
+    if not evidence.has_a_fixed_ratio:
         return ""
     unknown = [x for x in evidence.trial.symbols if evidence.is_plain(x) and not evidence.is_ranged(x)]
     named = [x for x in unknown if evidence.letters(x) & {"K", "L", "kappa"} - evidence.chain.said.described]

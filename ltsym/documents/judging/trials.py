@@ -20,6 +20,7 @@ from ltsym.kernel.intervals import precision
 from ltsym.syntax.latex_in.atoms import arguments, head
 from ltsym.terms.build import MIRRORED, RELATIONS, conjuncts
 from ltsym.terms.clock import tick
+from ltsym.terms.definedness import is_finite_range
 from ltsym.terms.sorts import NUMBER
 from ltsym.terms.tree import Term, node, subterms, variables
 
@@ -189,7 +190,7 @@ def _is_testable(fact: Term) -> bool:
     """Not an equation, and not a claim about every real number, unless that number is only an index."""
     parts = list(subterms(fact))
     for x, domain, body in (t.args for t in parts if t.op == "forall"):
-        if domain.op == "reals" and not is_index(x, body):
+        if domain.op == "reals" and not is_index(x, body) or domain.op == "range" and not is_finite_range(domain):
             return False
     claim = core(fact).args[1] if core(fact).op == "implies" else core(fact)
     is_membership = (

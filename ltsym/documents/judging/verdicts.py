@@ -1,11 +1,12 @@
 """A step's verdict: proved if the kernel replays a proof of one of its readings, and otherwise as `rules` has it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from ltsym.documents.findings import CODES, Finding
-from ltsym.documents.judging.claims import Chain
+from ltsym.documents.judging.claims import OPERATORS, Chain
 from ltsym.documents.judging.counterexamples import counterexample
-from ltsym.documents.judging.evidence import Evidence
+from ltsym.documents.judging.evidence import SEEKS_FIXES, Evidence
 from ltsym.documents.judging.lemmas import refuted_as_stated
 from ltsym.documents.judging.models import Undefined, Unmodelled, key_of
 from ltsym.documents.judging.proving import as_comment, as_written, conventions_used, prove, ruled_out
@@ -14,18 +15,21 @@ from ltsym.documents.judging.showing import shown
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.judging.unreal import NotReal
 from ltsym.documents.judging.witnesses import hypotheses_of, witness
+from ltsym.documents.prose.earlier import earlier_displays
 from ltsym.documents.reading.passages import Task
 from ltsym.elaborate.conventions import UNKNOWN, USUAL_CONVENTIONS, Matter
 from ltsym.kernel.intervals import precision
 from ltsym.syntax.latex_in import vocabulary as tex
+from ltsym.syntax.latex_in.atoms import stems
 from ltsym.syntax.latex_in.readings import CALL, INDEX, MAX_READINGS, POWER, Reading
-from ltsym.terms.build import conjuncts
+from ltsym.terms.build import all_of, conjuncts
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError
 from ltsym.terms.tree import Term
 
 _FLAGS = ("false-equality", "false-inequality", "suspect")
 BITS = 128
+MAX_EARLIER = 3  # displays on which a step may lean
 EFFORTS = 5  # a step may take this many time limits in all: it has several readings, and edits to try
 
 
@@ -55,9 +59,12 @@ def judge(task: Task, timeout: float, ignored: frozenset[int] = frozenset()) -> 
     return findings
 
 
-def _verdict(chain: Chain, step: int, timeout: float) -> Finding:
+def _verdict(chain: Chain, step: int, timeout: float, may_lean: bool = True) -> Finding:
     """What an author declares may have been misread or may have ended, so it never makes a slip of a usual truth."""
     finding = _verdict_as_read(chain, step, timeout)
+    if finding.code in ("needs-context", "needs-hypothesis", "no-proof") and may_lean:
+        with suppress(OutOfTime), time_limit(2 * timeout):
+            return _from_earlier(chain, step, timeout) or finding
     if finding.code in _FLAGS and chain.conventions != USUAL_CONVENTIONS:
         usual = Chain(chain.task, USUAL_CONVENTIONS)
         is_same = (usual.sides, usual.said, usual.unreal) == (chain.sides, chain.said, chain.unreal)
@@ -66,6 +73,41 @@ def _verdict(chain: Chain, step: int, timeout: float) -> Finding:
                 "needs-context", "it fails only under what the text declares of its notation", finding.reading
             )
     return finding
+
+
+def _from_earlier(chain: Chain, step: int, timeout: float) -> Finding | None:
+    """A proof from the fewest of the nearest displays about the step's symbols, if none of those is flagged."""
+    reading = chain.readings(step)[0]
+    symbols = stems(reading.value) - OPERATORS
+    displays = earlier_displays(chain.task, chain.numbers, chain.conventions)
+    displays = [each for each in displays if stems(*each.claims) & symbols][-MAX_EARLIER:]
+    is_plain = not chain.conventions.meaning(Matter.RELATION, "<") and not chain.conventions.subjects(
+        Matter.BRACKETS, UNKNOWN
+    )
+    if not is_plain or not _may_prove(chain, step, reading):
+        return None
+    for count in range(1, len(displays) + 1):
+        claims = [claim for each in displays[-count:] for claim in each.claims]
+        with suppress(NotReal, InputError):
+            trial = Trial(chain.claim(step, reading.value, premise=all_of(claims)))
+            if trial.conflicting or trial.is_plausible() is False and not trial.untested:
+                continue
+            if (used := prove(trial, timeout / 2)) is None:
+                continue
+            if ruled_out(trial.claim, timeout) or any(_is_flagged(each.task, timeout) for each in displays[-count:]):
+                return None
+            leant = set(map(shown, claims))
+            hypotheses = tuple(f"{text} (as displayed earlier)" if text in leant else text for text in used)
+            return Finding("proved", "", shown(reading.value), hypotheses)
+    return None
+
+
+def _is_flagged(task: Task, timeout: float) -> bool:
+    chain, token = Chain(task), SEEKS_FIXES.set(False)
+    try:
+        return any(_verdict(chain, k, timeout / 4, may_lean=False).code in _FLAGS for k in range(len(task.relations)))
+    finally:
+        SEEKS_FIXES.reset(token)
 
 
 def _verdict_as_read(chain: Chain, step: int, timeout: float) -> Finding:
