@@ -63,7 +63,7 @@ def refuted_as_stated(readings: Sequence[Evidence]) -> Finding | None:
 
 
 def _is_complete(evidence: Evidence) -> bool:
-    """Its symbols are plain numbers, the hypotheses speak of each, and all that is said of them was read and is used."""
+    """Its symbols are plain numbers, the hypotheses speak of each, and all that is said of them is used."""
     claim, said = evidence.claim, evidence.chain.said
     symbols = all_of([claim.statement, *claim.given]).free
     if not all(x.sort == NUMBER and x in claim.origins and evidence.is_plain(x) for x in symbols):
