@@ -21,6 +21,7 @@ class Spelling:
 
 SPELLINGS: dict[str, Spelling] = {}
 
+load("signature")  # so that whatever can be read has a sort
 load("notation")
 
 

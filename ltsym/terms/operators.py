@@ -6,6 +6,7 @@ from typing import Any
 
 from ltsym.terms.sorts import NUMBER, SIGNATURES, Sort
 from ltsym.terms.tree import Operand, Term, node
+from ltsym.theories import load
 
 Formula = Callable[[Term], Term]
 Conditions = Callable[[Term], list[Term]]
@@ -61,3 +62,6 @@ OPERATORS: dict[str, Operator] = {}
 def declare(operator: Operator) -> Operator:
     OPERATORS[operator.name], SIGNATURES[operator.name] = operator, operator.signature
     return operator
+
+
+load("signature")
