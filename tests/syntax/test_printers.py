@@ -60,6 +60,8 @@ def test_pieces():
 def _example(sort):
     if isinstance(sort, str):
         return P if sort == EVENT else X
+    if sort[0] == "function" and sort[-1][0] == "tuple":
+        return node("lambda", X, V)
     return {"set": A, "tuple": V, "law": D, "function": F}[sort[0]]
 
 
