@@ -47,7 +47,7 @@ def by_root_finder(bound, at):
 def main():
     baseline = command_seconds("-c", "import sympy")
     print(f"import sympy: {baseline:.2f} s")
-    for job, limit in (("--help", 0.5), (MAIN_JOB, 4)):
+    for job, limit in (("--help", 0.5), (MAIN_JOB, 2)):
         seconds = command_seconds("-m", "ltsym", *job.split())
         print(f"ltsym {job}: {seconds:.2f} s, {seconds / baseline:.2f} times that (aim: at most {limit})")
     ours, forms, theirs, agreed = [], [], [], 0

@@ -65,6 +65,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         """Status 1 means "refuted", so no failure may end with it, as click and Python would have it."""
+        gc.set_threshold(200_000)  # formulas are many and small, and the collector would walk them again and again
+        atexit.register(gc.freeze)
         with _stopped_from_outside():
             try:
                 with warnings.catch_warnings(), one_run():
@@ -130,5 +132,3 @@ def main() -> None:
     Exit status: 0 done or proved, 1 refuted, 2 bad input, 3 undecided,
     70 a fault in ltsym, 130 interrupted, 141 broken pipe.
     """
-    gc.set_threshold(50_000)  # formulas are many and small, and the collector would walk them again and again
-    atexit.register(gc.freeze)

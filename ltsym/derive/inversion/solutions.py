@@ -207,13 +207,14 @@ class _Question:
             return None
         habits = textbook.habits(replace(solved, ctx=self.hypotheses.ctx), self.goal.args[1])
         extra = [h for h in elementary.given if h not in self.hypotheses.stated and not solved.has_x(h)]
+        earlier = [need for move in route for need in move.needs]  # the rounding was proved under these too
         region = [h for need in extra for h in self._plainly(need, habits)]
         for rounding in textbook.plain_routes(solved, habits, self.goal.args[1])[:2]:
             if not rounding and not extra:
                 return elementary if elementary.status == "proved" else None
             hypotheses, needs = self.hypotheses.copy(), [need for move in rounding for need in move.needs]
             with suppress(Blocked):
-                for need in [*region, *[h for h in habits if h in needs], *needs]:
+                for need in [*region, *[h for h in habits if h in needs], *needs, *earlier]:
                     hypotheses.secure(need)
                 moves = tuple(self._told(tuple(rounding), self._is_opposite(route)))
                 if (form := certified(self.goal, moves, hypotheses, elementary)).status == "proved":

@@ -31,6 +31,7 @@ def invert(*arguments, **options):
         ("empirical-bernstein", [], "n ≥ (2v/ε² + 5/ε) log(3/δ)", ["ε ≤ 1"]),
         ("sqrt((2*log(log(e*n)) + log(2/delta))/n)", [], "n ≥ 3 log(3 log(5/ε)/δ)/ε²", ["ε ≤ 1"]),
         ("a*log(n)/n", [], "n ≥ (2a/ε) log(2a/ε)", ["ε ≤ a"]),
+        ("sqrt(d*log(n)/n) + sqrt(log(1/delta)/n)", ["d >= 1"], None, ["ε ≤ 1/2"]),
         ("a/n^(1/3) + b/n", [], None, []),
     ],
 )
