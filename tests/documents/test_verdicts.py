@@ -156,6 +156,7 @@ def test_a_side_is_read_whole_or_not_at_all(check, step, reason):
         r"For every integer $T\ge1$, \[ \sum_{t=1}^T\frac1{\sqrt t}\le \sqrt T. \]",
         r"\begin{lemma}Let $0<\gamma<1$. Then \[ \sum_{t=0}^\infty\gamma^t=\frac\gamma{1-\gamma}. \]\end{lemma}",
         r"We have \[ e^x \le 1+x+x^2 \] whenever $0\le x\le2$.",
+        r"If $T\in\mathbb Z$ and $T\ge1$, then \[ T + 1 < 2^T. \]",
     ],
 )
 def test_a_false_statement_that_gives_all_its_hypotheses_is_refuted(check, no_proofs, text):

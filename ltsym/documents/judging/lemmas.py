@@ -9,18 +9,20 @@ from ltsym.derive.verdict import Verdict, decide
 from ltsym.documents.findings import Finding
 from ltsym.documents.judging.claims import OPERATORS, Claim
 from ltsym.documents.judging.evidence import Evidence
-from ltsym.documents.judging.models import Model, Undefined, Unmodelled, key_of
+from ltsym.documents.judging.models import ANYTHING, Model, Undefined, Unmodelled, key_of
 from ltsym.documents.judging.proving import conventions_used, is_vacuous, taken_for_granted
 from ltsym.documents.judging.rules import why_never_refuted
 from ltsym.documents.judging.showing import shown
-from ltsym.documents.prose.statements import stands_alone
+from ltsym.documents.prose.statements import called_whole, is_harmless, stands_alone
 from ltsym.documents.prose.wording import plain_letter
+from ltsym.elaborate.conventions import COUNTING_LETTERS, INDEX_LETTERS
 from ltsym.syntax.latex_in.atoms import stems
-from ltsym.terms.build import all_of
+from ltsym.terms.build import REALS, all_of, integer
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import NUMBER
-from ltsym.terms.tree import Term, node
+from ltsym.terms.tree import Term, node, variables
 
+_REAL_LETTERS = frozenset("abcuvxyz")
 _BASELESS = re.compile(r"\\log(?![A-Za-z_])")
 
 
@@ -32,7 +34,9 @@ def refuted_as_stated(readings: Sequence[Evidence]) -> Finding | None:
     task, timeout = evidence.chain.task, evidence.timeout
     bases = (2, 10) if _BASELESS.search(" ".join([*task.sides, *task.before, task.lead, task.trail])) else ()
     variants = [each.claim for each in readings[1:]] + [_to_base(claim, base) for base in bases]
-    if not (verdict := _refutation(claim, timeout)) or not all(_refutation(c, timeout / 2) for c in variants):
+    whole = [integer(x) for x in variables(claim.statement, *claim.given) if _may_count(evidence, x)]
+    verdict = _refutation(claim, whole, timeout)
+    if not verdict or not all(_refutation(other, whole, timeout / 2) for other in variants):
         return None
     is_equality, is_rounded = claim.statement.op == "eq", False
     values, fix = tuple[str, ...](), ""
@@ -75,16 +79,25 @@ def _is_complete(evidence: Evidence) -> bool:
         and claim.statement.free <= frozenset().union(*[fact.free for fact in claim.given])
         and all(definition.is_sure for definition in claim.definitions)
         and all(fact in claim.facts for fact in said.facts if stems(fact) & names)
-        and not any(doubt.touches(letters) for doubt in said.doubts)
+        and not any(doubt.touches(letters) and not is_harmless(doubt, evidence.chain.task) for doubt in said.doubts)
         and not why_never_refuted(evidence, is_stated=True)
         and stands_alone(evidence.chain.task, letters)
     )
 
 
-def _refutation(claim: Claim, timeout: float) -> Verdict | None:
+def _may_count(evidence: Evidence, x: Term) -> bool:
+    """In "let n ≥ 1" the author means an integer, unless it is said to be real."""
+    limits, (letter, *_) = evidence.trial.ranges.get(x, ANYTHING), sorted(evidence.letters(x))
+    if letter in called_whole(evidence.chain.task):
+        return True
+    is_usual = letter in COUNTING_LETTERS | INDEX_LETTERS - {"t"} or limits.low >= 1 and letter not in _REAL_LETTERS
+    return is_usual and limits.high > 1 and node("in", x, REALS) not in evidence.claim.given
+
+
+def _refutation(claim: Claim, whole: list[Term], timeout: float) -> Verdict | None:
     """At values where both sides are defined."""
     with suppress(InputError):
-        given = [*[c for c in claim.given if not is_vacuous(c)], *taken_for_granted(claim.statement, ())]
+        given = [*[c for c in claim.given if not is_vacuous(c)], *whole, *taken_for_granted(claim.statement, ())]
         verdict = decide(claim.statement, given, timeout, rounds=0, mend=False)
         return verdict if verdict.status == "refuted" else None
     return None

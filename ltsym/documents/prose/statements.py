@@ -2,6 +2,8 @@
 
 import re
 
+from ltsym.documents.prose.lexicon import unknown_words
+from ltsym.documents.prose.said import Doubt, Reach
 from ltsym.documents.prose.sentence import MARK, Place, read_sentence
 from ltsym.documents.reading.passages import OPENING, Task
 
@@ -13,7 +15,27 @@ _BARE = re.compile(
     r"|identity|recall|note)\b|[ ,.:;])*"
 )
 _ASSERTS = re.compile(r"\b(?:then|holds?|ha(?:ve|s)|gives|whenever|for (?:all|every|each|any))\b")
+_WHOLE = re.compile(
+    rf"(?:integers?|natural numbers?) {MARK}(?:,? (?:and )?{MARK})*"
+    rf"|(?:{MARK},? (?:and )?)+(?:be|are)[a-z -]* (?:integers?|natural)"
+)
 _UNIVERSAL = re.compile(rf"\bfor (?:all|every|each|any)(?:,? (?:{_NUMBERS}|and|{MARK}))+")
+
+
+def called_whole(task: Task) -> set[str]:
+    """All the letters in "integers 0 ≤ k ≤ n"."""
+    texts = (*task.before[-OPENING:], task.lead, task.trail, *task.remarks)
+    sentences = [read_sentence(text, Place.OWN, 0, frozenset()) for text in texts]
+    return {
+        x for s in sentences for phrase in _WHOLE.findall(s.words) for part in s.listed(phrase) for x in part.letters
+    }
+
+
+def is_harmless(doubt: Doubt, task: Task) -> bool:
+    """The "if" that opens a statement is no unknown word."""
+    lead = read_sentence(task.lead, Place.OWN, 0, frozenset()).words
+    is_about_words = doubt.text == task.lead and doubt.reach is Reach.UNKNOWN
+    return is_about_words and lead.startswith("if ") and not unknown_words(re.sub(_NUMBERS, "", lead[3:]))
 
 
 def stands_alone(task: Task, letters: set[str]) -> bool:
