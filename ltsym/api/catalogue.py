@@ -45,7 +45,8 @@ def _labelled(reference: str) -> Entry:
     """An author who has no n counts examples or rounds with another of the usual letters."""
     found = bound_at(reference)
     size = next((x for x in "nmNT" if var(x) in found.formula.free), "n")
-    return replace(as_entry(found.formula), given=found.given, bounds=TAIL if found.is_tail else None, size=size)
+    bounds = TAIL if found.is_tail else None
+    return replace(as_entry(found.formula), given=found.given, bounds=bounds, size=size, level=found.level)
 
 
 def _proved(result: Result) -> Entry | None:

@@ -14,7 +14,7 @@ from ltsym.documents.cache import Store
 from ltsym.documents.living.labels import Document
 from ltsym.documents.reading.inputs import RESULTS
 from ltsym.documents.reading.project import files_in
-from ltsym.documents.reading.sources import Library
+from ltsym.documents.reading.sources import MARKDOWN, Library
 from ltsym.files import write_whole
 from ltsym.publish import results_file
 from ltsym.terms.errors import InputError
@@ -63,8 +63,7 @@ def _roots(paths: tuple[Path, ...], encoding: str, allowed: tuple[Path, ...]) ->
     covered: set[Path] = set()
     allowed = tuple(path.resolve() for path in allowed)
     for path in paths:
-        inside = files_in(path, Library()) if path.is_dir() else []
-        for file in [f for f in inside if f.is_file() and _ASKS.search(f.read_bytes())] if path.is_dir() else [path]:
+        for file in filter(_asks, files_in(path, Library())) if path.is_dir() else [path]:
             if file.resolve() not in covered:
                 document = Document(file, Library(encoding, allowed))
                 if document.root != file:
@@ -72,6 +71,12 @@ def _roots(paths: tuple[Path, ...], encoding: str, allowed: tuple[Path, ...]) ->
                 if document.root.resolve() not in covered:
                     covered |= {source.path.resolve() for source in document.library.sources}
                     yield document
+
+
+def _asks(file: Path) -> bool:
+    """Markdown whose name starts with _ is only there to be included."""
+    is_part = file.name.startswith("_") and file.suffix.lower() in MARKDOWN
+    return not is_part and file.is_file() and bool(_ASKS.search(file.read_bytes()))
 
 
 def _built(document: Document, so_far: dict[Path, str | None], use_cache: bool, keeps: bool) -> dict[Path, str | None]:

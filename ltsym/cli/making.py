@@ -20,7 +20,7 @@ from ltsym.documents.living.style import house_of
 from ltsym.documents.reading.passages import Task
 from ltsym.documents.reading.sources import MARKDOWN
 from ltsym.render.exposition import Latex, strings
-from ltsym.terms.clock import OutOfTime
+from ltsym.terms.clock import OutOfTime, watching
 from ltsym.terms.errors import InputError
 
 _MAKE_NO_RESULT = ("list", "verify", "check", "lsp", "build", "handout")
@@ -110,7 +110,10 @@ class Maker:
         from ltsym.publish.fitting import Shape  # the provers are slow to load, and an unchanged document needs none
         from ltsym.publish.pieces import pieces
 
-        capture = _captured(recipe)
+        with watching() as watch:
+            capture = _captured(recipe)
+        if watch.ran_out and not hasattr(capture.result, "status"):  # a part of a table or a plot may be missing
+            raise OutOfTime
         assert capture.result is not None
         _require_proved(capture, recipe)
         for text in strings(capture.result.exposition()):

@@ -88,9 +88,11 @@ def _set(blocks: Sequence[Block], house: House, format: str, detail: bool) -> st
 
 def _floats(table: Table, writer: LatexWriter) -> list[Table]:
     """A long table in parts, as longtable stops TeX in two columns."""
-    if not layout.is_long(layout.grids(table, writer)) or len(table.rows) < 2:
+    grids = layout.grids(table, writer)
+    is_tall = writer.room < ROOMS[0] and not grids[0].header  # stacked, in a column or on a slide
+    if len(table.rows) < 2 or not (is_tall or layout.is_long(grids)):
         return [table]
     half = (len(table.rows) + 1) // 2
     first = replace(table, rows=table.rows[:half], notes=())
-    rest = replace(table, rows=table.rows[half:], label="", caption="Continued.")
+    rest = replace(table, rows=table.rows[half:], label="", caption="Continued." if table.caption else "")
     return [*_floats(first, writer), *_floats(rest, writer)]

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 from ltsym.render.breaking import broken
-from ltsym.render.exposition import Chain, Figures, Line, Table, Words
+from ltsym.render.exposition import Chain, Figures, Line, Styled, Table, Words
 from ltsym.render.writers import LatexWriter, MarkdownWriter, Writer
 
 TERMINAL = 110  # columns
 _NOTEBOOK = 50.0  # ems
 _LOGICAL = ("iff", "implies", "if")
+_NARROW = 18.0  # ems, for a column that holds formulas
 _COLUMN_GAP = 1.2  # ems
 
 
@@ -149,6 +151,10 @@ def _stacked(table: Table, measure: Callable[[Words | Figures], float], room: fl
     for name, *cells in table.rows:
         rows += [[name], *zip(table.header[1:], cells, strict=True)]
     heading = _column(table.header[1:], measure)
+    if room - heading.width < _NARROW:  # each heading runs into its cell
+        words = cast(list[Sequence[Words]], rows)
+        rows = [row if len(row) == 1 else ["", (Styled("emphasis", row[0]), ": ", row[1])] for row in words]
+        heading = Column(False, 1)
     return Grid([heading, Column(False, room - heading.width, wraps=True)], [], rows)
 
 

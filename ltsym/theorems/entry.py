@@ -49,6 +49,7 @@ class Entry:
     sides: int = 0  # of a deviation or a tail: 1 or 2
     vacuous: str | Term = ""  # from this value on it says nothing
     size: str = "n"  # the variable that counts examples or rounds
+    level: str = ""  # the letter that its author compares it with
     tuning: Tuning | None = None
     kind: str = "theorem"
     claim: str = ""  # of a cited entry whose last display leaves out a quantifier or a condition
@@ -66,7 +67,7 @@ class Entry:
     @property
     def target(self) -> str:
         """The usual name of the level to be reached."""
-        return "delta" if self.bounds is TAIL else "eps"
+        return self.level or ("delta" if self.bounds is TAIL else "eps")
 
     @cached_property
     def bound(self) -> Bound:

@@ -1,7 +1,7 @@
 """What a label gives where a bound is wanted, and where a claim is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from ltsym.documents.living.labels import Excerpt
@@ -22,6 +22,7 @@ from ltsym.terms.tree import Term
 
 # The conditions in such a sentence limit the bound, though they are no facts for a proof.
 _LIKELY = re.compile(r"\bwith (?:high )?probability\b|\bw\.h?\.?p\b\.?", re.IGNORECASE)
+_PROBABILITY = re.compile(r"\\Pr(?![A-Za-z])|\\math(?:bb|bf|rm)\{P(?:r|rob)?\}|P[(\[]")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class StatedBound:
     formula: Term
     given: tuple[Term, ...]
     is_tail: bool = False  # it bounds a probability
+    level: str = ""  # the letter that it is said not to exceed
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,10 @@ def bound_of(excerpt: Excerpt) -> StatedBound:
     _require_numbers(around, sides[side], (COMPLEX, RESIDUE, MATRIX))
     formula = _valued(read_number(f"${around.respelt(sides[side])}$", "the bound"), around)
     facts = [_valued(fact, around) for fact in (stated if not task.sides else around.facts)]
-    first = _read(sides[0]) if side else None
+    level = _read(sides[side + 1]) if signs[side : side + 1] in (("\\le",), ("<",)) else None
+    is_tail = bool(side and _PROBABILITY.match(sides[0]))
     given = [h for h in _touching(facts, formula.free) if not has_operators(h)]
-    return StatedBound(formula, tuple(given), first is not None and first.op == "Pr")
+    return StatedBound(formula, tuple(given), is_tail, level.name if level and level.op == "var" else "")
 
 
 def _read(latex: str) -> Term | None:
@@ -97,9 +100,9 @@ def _touching(facts: Sequence[Term], letters: frozenset[Term]) -> list[Term]:
     return list(dict.fromkeys(fact for fact in facts if fact.free & wider))
 
 
-def _require_numbers(around: Surroundings, latex: str, refused: Sequence[str]) -> None:
+def _require_numbers(around: Surroundings, latex: str, refused: Sequence[str], but: Container[str] = ()) -> None:
     for name in letters_in(latex):
-        if around.natures.get(name) in refused:
+        if around.natures.get(name) in refused and name not in but:
             raise InputError(f"the text says that {name} is {around.natures[name]}, and it would be read as real")
 
 
@@ -135,13 +138,15 @@ def _theorem(excerpt: Excerpt) -> StatedClaim:
     theorem = read_theorem(excerpt.theorem, around.respelt)
     latex = ", \\quad ".join(theorem.claims)
     claim = f"${latex}$"
+    _require_numbers(around, latex, [MATRIX], theorem.real)
     outside = _from_outside(around, latex, claim, theorem.introduced)
     told = [f"${around.respelt(text)}$" for text in excerpt.task.given]
     told = [h for h in told if set(letters_in(h.strip("$"))) <= theorem.introduced]  # the others are in `outside`
     given = [h if is_declaration(h) else f"${h}$" for h in theorem.given]
     free = {x.name for x in read(claim).free}
     unsaid = sorted(name for name in free if name not in theorem.introduced)
-    unused = [h for h in around.facts if h not in outside and {x.name for x in h.free} & free]
+    known = [*around.facts, *[eq(x, value) for x, value in around.values.items()]]
+    unused = [h for h in known if h not in outside and {x.name for x in h.free} & (free | theorem.introduced)]
     doubts = [
         *["the way that its letters are introduced"] * theorem.is_loose,
         *[f"whatever is said of {name} before it" for name in unsaid if around.doubts or has_operators(read(claim))],

@@ -105,7 +105,7 @@ class _Sentence:
             trial = Theorem([], [], set(theorem.introduced))
             try:
                 self._conditions(lead, trial, is_lead=bool(claims))
-                self._conditions(self._cued(trail, trial), trial, is_lead=False)
+                self._trail(trail.strip(" ,"), trial, len(claims))
             except _NotUnderstood:
                 continue
             if theorem.claims and (trial.given or trial.introduced != theorem.introduced):
@@ -142,14 +142,19 @@ class _Sentence:
         if sets_up:
             yield words, [], ""
 
-    def _cued(self, trail: str, trial: Theorem) -> str:
-        """A relation beside a claim, with no word, is a condition only if it brings in a letter."""
-        trail = trail.strip(" ,")
-        if bare := re.match(_MARK, trail):
-            if not self._introduces(bare[0], trial):
+    def _trail(self, words: str, trial: Theorem, claims: int) -> None:
+        """A relation with no word of its own may be one more claim, unless it brings in a letter."""
+        known = Theorem(introduced=set(trial.introduced))
+        for found in re.finditer(rf"(^|, |and )?({_MARK})", words):
+            if found[1] is not None and _relations(self._latex(found[2])) and not self._introduces(found[2], known):
                 raise _NotUnderstood
-            return f"for {trail}"
-        return trail
+            known.introduced |= set(letters_in(self._latex(found[2])))
+        if re.search(rf"and {_MARK} (?:for|if|when)", words):
+            raise _NotUnderstood
+        words = re.sub(rf"^(?={_MARK})", "for ", words)
+        if claims > 1 and re.match("if|when|provided|as long", words):  # it may be a condition of the last alone
+            raise _NotUnderstood
+        self._conditions(words, trial, is_lead=False)
 
     def _introduces(self, mark: str, trial: Theorem) -> bool:
         return any(set(letters_in(x)) - trial.introduced for x in _subjects(self._latex(mark), True))
@@ -172,7 +177,7 @@ class _Sentence:
             while at < len(clause):
                 if not (item := _ITEM.match(clause, at)):
                     raise _NotUnderstood
-                self._item(item, trial, is_lead)
+                self._item(item, trial, is_lead, defines=cue in ("let", "define", "set", "where"))
                 at = item.end()
 
     def _quantifies(self, before: str, clause: str, trial: Theorem) -> bool:
@@ -189,7 +194,7 @@ class _Sentence:
         trial.is_loose = True
         return True
 
-    def _item(self, item: re.Match[str], trial: Theorem, is_lead: bool) -> None:
+    def _item(self, item: re.Match[str], trial: Theorem, is_lead: bool, defines: bool) -> None:
         """Such as "every integer n ≥ 1", or "a, b and c be positive"."""
         marks, words = re.findall(_MARK, item["marks"]), f"{item['before']} {item['after'] or ''}".split()
         for mark in marks:
@@ -200,7 +205,7 @@ class _Sentence:
             if is_declaration(latex):
                 trial.given.append(latex)
             elif _relations(latex):
-                trial.given.append(_as_definition(self.respelt(latex), trial))
+                trial.given.append(_as_definition(self.respelt(latex), trial) if defines else self.respelt(latex))
             elif not _subjects(latex, True):
                 raise _NotUnderstood
             trial.introduced |= set(letters_in(latex))
@@ -252,6 +257,10 @@ def _as_definition(latex: str, trial: Theorem) -> str:
         return latex
     call = pieces_of(sides[0])[-1]
     is_new = call.text == "(" and len(letters_in(sides[0])) > 1 and trial.introduced.isdisjoint(letters_in(sides[0]))
-    if is_new and all(_is_name(spell(x)) for x in split(call.inside, ",")):
+    if (
+        is_new
+        and set(letters_in(spell(call.inside))) <= set(letters_in(sides[1]))
+        and all(_is_name(spell(x)) for x in split(call.inside, ","))
+    ):
         return " := ".join(to_ascii(read(f"${side}$")) for side in sides)
     return "=".join(sides)

@@ -52,6 +52,8 @@ def meaning(claim, given):
         (r"Let $X$ be a random variable. Then $\mathbb{E}[X^2]\ge0$.", "E[X^2] >= 0", ["X random"]),
         (r"For $x,y\in\mathbb{R}^d$, $\|x+y\|\ge0$.", "norm(x + y) >= 0", ["x, y in R^d"]),
         (r"Let $g(x)=x^2$. Then $g(t)\ge0$ for all $t$.", "g(t) >= 0", ["g(x) := x^2"]),
+        (r"Suppose $f(x)=x$. Then $f(y)=y$.", "f(y) = y", ["f(x) = x"]),
+        (r"$xy>0$ for $x>0$ and $y>0$.", "x*y > 0", ["x > 0", "y > 0"]),
         (r"Suppose $f(x)\ge1$ for all $x>0$. Then $f(1)>0$.", "f(1) > 0", [r"f(x)\ge1 \quad\forall x>0"]),
     ],
 )
@@ -77,6 +79,9 @@ def test_a_theorem_is_its_whole_statement(notes, text, claim, given):
         r"For $x>0$, \[x^2>1, \qquad x>1.\]",
         r"For $n$ large enough, $n>5$.",
         r"Let $x>0$.",
+        r"$x^3>0$ for $x>0$ and $x^2<0$ for $x<0$.",
+        r"$x^3>0$ for $x>0$, and $x>1$.",
+        r"For all $x$, $x>0$ and $x^2>1$ if $x>1$.",
     ],
 )
 def test_words_that_are_not_understood_are_refused(notes, text):
@@ -98,6 +103,11 @@ def test_a_theorem_that_introduces_a_letter_forgets_what_was_said_of_it(notes):
 def test_no_refutation_rests_on_what_was_not_read(notes, text):
     with pytest.warns(UserWarning, match="it fails as it was read"):
         assert ltsym.prove(notes(text)).status == "undecided"
+
+
+def test_what_a_letter_is_outlasts_a_theorems_for_all(notes):
+    with pytest.raises(InputError, match="is a matrix"):
+        claim_at(notes(lemma("For all $A$ and $B$, $AB=BA$.", "Throughout, $A$ and $B$ are matrices. ")))
 
 
 def equation(latex: str) -> str:
@@ -142,6 +152,11 @@ def test_a_bound_is_the_bounding_side(notes, text, formula, given):
 def test_a_label_that_gives_no_bound(notes, run, text, message):
     result = run("eval", notes(text))
     assert result.exit_code == 2 and message in result.stderr
+
+
+@pytest.mark.parametrize("latex", [r"\Pr(\exists h: R(h)>\epsilon)\le 1/(m\epsilon)", r"1/(m\epsilon)\le\delta"])
+def test_a_bound_is_solved_for_its_own_count_against_its_own_level(notes, latex):
+    assert ltsym.invert(notes(equation(latex)), at={"eps": 0.5, "delta": 0.1}).least == 20
 
 
 def test_a_chapter_has_its_roots_macros(notes):
