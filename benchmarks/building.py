@@ -11,7 +11,7 @@ STEP = r"""Let $n\ge1$ and $0<\delta<1$. With probability at least $1-\delta$,
 """
 COMMANDS = [
     "invert #eq:1 --at eps=0.1 --at delta=0.05 --as corollary --label cor:size",
-    "invert vc --at d=10 --at eps=0.1 --at delta=0.05",
+    "invert vc --at d=10 --at eps=0.1 --at delta=0.05 --timeout 60",
     "eval #eq:20 --at n=1000 --at delta=0.05 --digits 4",
     "rate #eq:30",
     "table #eq:40 #eq:50 --vary n=100,1000,10000 --at delta=0.05",
