@@ -168,3 +168,12 @@ def test_a_false_statement_that_gives_all_its_hypotheses_is_refuted(check, no_pr
 def test_a_wrong_constant_is_not_mended_by_turning_the_relation(check):
     (step,) = check(r"Let $a>0$. Then \[ \sqrt{16a}+\sqrt{16a} \le 4\sqrt a. \]").steps
     assert step.fix == "write 8√a for 4√a on the right"
+
+
+@pytest.mark.parametrize(
+    ("printed", "code"), [("0.0636", "suspect"), ("0.0366", "not-a-claim"), ("0.04", "not-a-claim")]
+)
+def test_an_approximate_value_is_held_against_its_digits(check, printed, code):
+    (step,) = check(rf"\[ 2e^{{-4}} \approx {printed} \]").steps
+    assert step.code == code
+    assert ("0.0366" in step.message) == (code == "suspect")

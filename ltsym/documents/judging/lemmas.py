@@ -23,7 +23,7 @@ from ltsym.terms.sorts import NUMBER
 from ltsym.terms.tree import Term, node, variables
 
 _REAL_LETTERS = frozenset("abcuvxyz")
-_BASELESS = re.compile(r"\\log(?![A-Za-z_])")
+BASELESS = re.compile(r"\\log(?![A-Za-z_])")
 
 
 def refuted_as_stated(readings: Sequence[Evidence]) -> Finding | None:
@@ -32,7 +32,7 @@ def refuted_as_stated(readings: Sequence[Evidence]) -> Finding | None:
     if not all(map(_is_complete, readings)):
         return None
     task, timeout = evidence.chain.task, evidence.timeout
-    bases = (2, 10) if _BASELESS.search(" ".join([*task.sides, *task.before, task.lead, task.trail])) else ()
+    bases = (2, 10) if BASELESS.search(" ".join([*task.sides, *task.before, task.lead, task.trail])) else ()
     variants = [each.claim for each in readings[1:]] + [_to_base(claim, base) for base in bases]
     whole = [integer(x) for x in variables(claim.statement, *claim.given) if _may_count(evidence, x)]
     verdict = _refutation(claim, whole, timeout)

@@ -10,6 +10,7 @@ from ltsym.documents.judging.evidence import SEEKS_FIXES, Evidence
 from ltsym.documents.judging.lemmas import refuted_as_stated
 from ltsym.documents.judging.models import Undefined, Unmodelled, key_of
 from ltsym.documents.judging.proving import as_comment, as_written, conventions_used, prove, ruled_out
+from ltsym.documents.judging.rounding import may_be_rounded, misrounded
 from ltsym.documents.judging.rules import rule_on
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.judging.trials import Trial
@@ -36,18 +37,17 @@ EFFORTS = 5  # a step may take this many time limits in all: it has several read
 def judge(task: Task, timeout: float, ignored: frozenset[int] = frozenset()) -> list[Finding]:
     chain, findings = None, []
     for step, relation in enumerate(task.relations):
+        is_compared = relation in tex.COMPARISONS and relation != "\\ne"
         if step in ignored:
             findings.append(Finding("ignored", "a comment says to ignore it"))
-        elif relation not in tex.COMPARISONS or relation == "\\ne":
-            what = (
-                "a definition" if relation == tex.DEFINES else f"{tex.GLYPHS.get(relation, relation)} is not =, < or ≤"
-            )
-            findings.append(Finding("not-a-claim", what))
+        elif not is_compared and not (relation == "\\approx" and may_be_rounded(task.sides[step : step + 2])):
+            findings.append(_not_a_claim(relation))
         else:
             try:
                 with time_limit(EFFORTS * timeout), precision(BITS):
                     chain = chain or Chain(task)
-                    findings.append(_verdict(chain, step, timeout))
+                    finding = _verdict(chain, step, timeout) if is_compared else misrounded(chain, step)
+                    findings.append(finding or _not_a_claim(relation))
             except NotReal as error:
                 findings.append(Finding("needs-context", str(error)))
             except InputError as error:
@@ -57,6 +57,11 @@ def judge(task: Task, timeout: float, ignored: frozenset[int] = frozenset()) -> 
             except Exception as error:  # one step must not cost the report on all the others
                 findings.append(Finding("fault", f"a fault in ltsym itself: {error!r}"))
     return findings
+
+
+def _not_a_claim(relation: str) -> Finding:
+    what = "a definition" if relation == tex.DEFINES else f"{tex.GLYPHS.get(relation, relation)} is not =, < or ≤"
+    return Finding("not-a-claim", what)
 
 
 def _verdict(chain: Chain, step: int, timeout: float, may_lean: bool = True) -> Finding:
