@@ -62,13 +62,13 @@ def optimise(
             result = replace(result, assumed=definedness(objective, x, given))
             if x not in context_of(result.hypotheses).normal(objective).term.free:
                 raise InputError(f"{to_text(objective)} does not depend on {x.name}, which cancels out")
+            widest = without_weaker([*_positive(result), *result.assumed], given)
             result, leaves = _surveyed(result)
             result = replace(result, regimes=tuple([_regime(leaf) for leaf in leaves]))
             for i, leaf in enumerate(leaves):
                 result = replace(result, regimes=(*result.regimes[:i], _proved(result, leaf), *result.regimes[i + 1 :]))
     except NoClosedForm as failure:
-        assumed = without_weaker([*_positive(result), *result.assumed], given)
-        return replace(result, assumed=assumed, equation=eq(failure.slope, 0))
+        return replace(result, assumed=widest, equation=eq(failure.slope, 0))
     except NoShape as failure:
         return replace(result, obstacle=failure.args[0])
     except OutOfTime:
