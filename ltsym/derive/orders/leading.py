@@ -17,7 +17,7 @@ from ltsym.kernel.goals import Goal, Step
 from ltsym.kernel.poly import Atom, Monomial, Poly, Rational
 from ltsym.kernel.replay import Certificate, replay
 from ltsym.models.sampling import is_empty
-from ltsym.terms.build import ONE, ZERO, absolute, add, conjuncts, eq, ge, gt, integer, log, lt, mul, sqrt
+from ltsym.terms.build import ONE, ZERO, absolute, add, all_of, conjuncts, eq, ge, gt, integer, log, lt, mul, sqrt
 from ltsym.terms.clock import OutOfTime, share
 from ltsym.terms.definedness import conditions
 from ltsym.terms.substitution import body_at, fresh
@@ -92,7 +92,9 @@ class _Approach:
         reaches = [ONE / 4, *[1 / (1 + absolute(b)) if self.side else b - (end or 0) for b in bounds]]
         with suppress(Stuck, OutOfTime), share(1 / 3):
             claim, reach = approach(ratio, x, end, self.side, ONE), node("min", *reaches, ONE)
-            return certified(claim, self.others, first(lambda g: _by_scales(g, reach), search))
+            defined = [(c, lambda g: _defined_within(g, reach)) for c in conditions(claim)]
+            proof = having([(claim, first(lambda g: _by_scales(g, reach), search))])
+            return certified(all_of([*conditions(claim), claim]), self.others, proof, defined)
         if squeezed := _squeezed(ratio, self.limit, self.region):
             return squeezed
         raise Stuck(ratio)
@@ -128,6 +130,17 @@ def _squeezed(ratio: Term, limit: Limit, region: Sequence[Term]) -> Certificate 
         if near.is_bounded(absolute(ratio - 1), small) and (found := bound(ratio - 1, small, near)):
             return found.certificate
     return None
+
+
+def _defined_within(goal: Goal, reach: Term) -> Step:
+    """A limit needs its function to have a value near the point. The reach says how near."""
+    if goal.claim.op != "exists":
+        return search(goal)
+    z = fresh(var("z"), [goal.claim, reach, *goal.context.hypotheses])
+    bounds = [lt(z, simplified(part, goal.context)) for part in reach.args]
+    positive, everywhere = body_at(goal.claim, reach).args
+    within = having([positive, (everywhere, apply("fix", z, by=[having(bounds, search)]))])
+    return apply("exhibit", reach, by=[search, within])(goal)
 
 
 def _by_scales(goal: Goal, reach: Term) -> Step:
