@@ -104,8 +104,12 @@ def certified(
 ) -> Certificate:
     """Replayed. The tactic gets the claim, once that is shown to be defined, unless it has its own `preparation`."""
     ready = defining([claim], tactic) if preparation is None else having(preparation, tactic)
-    proof = having([(claim, ready)], search)(obligation(claim, tuple(given)))
-    certificate = Certificate(claim, tuple(given), proof)
+    return replayed(claim, given, having([(claim, ready)], search))
+
+
+def replayed(claim: Term, given: Sequence[Term], tactic: Tactic) -> Certificate:
+    """The tactic gets the whole obligation: that the claim is defined, and true."""
+    certificate = Certificate(claim, tuple(given), tactic(obligation(claim, tuple(given))))
     if replay(certificate).status != "proved":
         raise Stuck(claim)
     return certificate

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ltsym.algebra.facts import End, ends
 from ltsym.algebra.tidying import context_of, simplified
@@ -10,14 +11,14 @@ from ltsym.derive.growth import leading_term, sampled_signs
 from ltsym.derive.orders.big_o import bound
 from ltsym.derive.orders.envelopes import ACCUMULATED, SPECIAL, envelope, in_factorials, parts_of
 from ltsym.derive.orders.region import Region
-from ltsym.derive.tactics import Stuck, apply, certified, defining, first, having, joined, search
+from ltsym.derive.tactics import Stuck, apply, certified, defining, first, having, joined, replayed, search
 from ltsym.kernel.analysis import approach
 from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Goal, Step
 from ltsym.kernel.poly import Atom, Monomial, Poly, Rational
 from ltsym.kernel.replay import Certificate, replay
 from ltsym.models.sampling import is_empty
-from ltsym.terms.build import ONE, ZERO, absolute, add, all_of, conjuncts, eq, ge, gt, integer, log, lt, mul, sqrt
+from ltsym.terms.build import ONE, ZERO, absolute, add, conjuncts, eq, ge, gt, integer, log, lt, mul, sqrt
 from ltsym.terms.clock import OutOfTime, share
 from ltsym.terms.definedness import conditions
 from ltsym.terms.substitution import body_at, fresh
@@ -93,8 +94,9 @@ class _Approach:
         with suppress(Stuck, OutOfTime), share(1 / 3):
             claim, reach = approach(ratio, x, end, self.side, ONE), node("min", *reaches, ONE)
             defined = [(c, lambda g: _defined_within(g, reach)) for c in conditions(claim)]
-            proof = having([(claim, first(lambda g: _by_scales(g, reach), search))])
-            return certified(all_of([*conditions(claim), claim]), self.others, proof, defined)
+            return replayed(
+                claim, self.others, having([*defined, (claim, first(partial(_by_scales, reach=reach), search))])
+            )
         if squeezed := _squeezed(ratio, self.limit, self.region):
             return squeezed
         raise Stuck(ratio)
