@@ -76,7 +76,7 @@ class Context:
         """It is asked in a probe: a context with the same hypotheses, in which the question cannot come up again."""
         if self._is_probe:
             return False
-        if self._parent and (self._bound not in term.free if self._bound else _is_beside(self.hypotheses[-1], term)):
+        if self._parent and (self._bound not in term.free if self._bound else _is_beside(self.hypotheses, term)):
             return self._parent.exists(term, only_if_said)
         if (term, only_if_said) not in self._existing:
             if "probe" not in self._children:
@@ -372,10 +372,11 @@ class Context:
         return self.assume(*self.membership(x, claim.args[1])).evident(body_at(claim, x))
 
 
-def _is_beside(hypothesis: Term, term: Term) -> bool:
-    """Whether it is unlikely to bear on the term's existence, so that one answer can serve many contexts."""
-    if is_comparison(hypothesis):
-        return binders.height(hypothesis) > 0 or hypothesis.free.isdisjoint(term.free)
+def _is_beside(hypotheses: tuple[Term, ...], term: Term) -> bool:
+    """Whether the last is unlikely to bear on the term's existence, so that one answer can serve many contexts."""
+    if is_comparison(hypothesis := hypotheses[-1]):
+        spoken = frozenset().union(*[h.free for h in hypotheses if h.op in ("forall", "converges")])
+        return binders.height(hypothesis) > 0 or hypothesis.free.isdisjoint(term.free) and not hypothesis.free <= spoken
     if hypothesis.op == "in" and hypothesis.args[1].op in ("support", "integers"):
         return hypothesis.args[0].free.isdisjoint(term.free)
     return False

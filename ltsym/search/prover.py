@@ -100,7 +100,11 @@ def _convergence(goal: Goal) -> Moves:
     return tactic(goal) if tactic else iter(())
 
 
-BY_OPERATOR: dict[str, Callable[[Goal], Moves]] = {"tends": limits.limits, "converges": _convergence}
+BY_OPERATOR: dict[str, Callable[[Goal], Moves]] = {
+    "tends": limits.limits,
+    "exists": limits.neighbourhoods,
+    "converges": _convergence,
+}
 
 
 def _agenda(goal: Goal) -> list[tuple[float, Callable[[], Moves]]]:

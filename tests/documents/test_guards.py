@@ -8,6 +8,7 @@ import pytest
 from conftest import program
 
 TRUE, OPEN = r"\[ (x+1)^2 = x^2+2x+1 \]", r"\[ f(a) \le g(b) \]"
+OTHER = r"\[ u(c) \le v(d) \]"
 REQUIRE, ALL = "% ltsym: require", "% ltsym: require all"
 PREAMBLE, BEGIN, END = r"\documentclass{article}", r"\begin{document}", r"\end{document}"
 
@@ -28,7 +29,7 @@ def error_lines(report):
         ([REQUIRE, r"\[ a \lesssim b \]"], [2]),
         ([REQUIRE, r"\[ a + b \]", TRUE], [1]),
         ([TRUE, REQUIRE], [2]),
-        ([r"\begin{proof}", ALL, OPEN, r"\[ a + b \]", OPEN, r"\end{proof}", OPEN], [3, 5]),
+        ([r"\begin{proof}", ALL, OPEN, r"\[ a + b \]", OTHER, r"\end{proof}", OPEN], [3, 5]),
         ([ALL, r"\[\begin{array}{c} a = b \end{array}\]"], [2]),
         ([PREAMBLE, REQUIRE, BEGIN, TRUE, r"\section{Next}", OPEN, END], [6]),
     ],
@@ -41,7 +42,7 @@ def test_what_a_requirement_covers(check, lines, errors):
 @pytest.mark.parametrize(("root", "errors"), [([BEGIN, REQUIRE, TRUE], []), ([REQUIRE, BEGIN], [1, 2])])
 def test_only_a_standing_requirement_reaches_a_chapter(check, root, errors):
     main = "\n".join([PREAMBLE, *root, r"\input{chapter}", END])
-    assert error_lines(check(f"{OPEN}\n{OPEN}\n", "chapter.tex", {"main.tex": main})) == errors
+    assert error_lines(check(f"{OPEN}\n{OTHER}\n", "chapter.tex", {"main.tex": main})) == errors
 
 
 def test_a_required_step_fails_the_run_and_is_not_called_refuted(run, project):

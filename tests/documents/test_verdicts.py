@@ -159,7 +159,7 @@ def test_a_side_is_read_whole_or_not_at_all(check, step, reason):
         r"If $T\in\mathbb Z$ and $T\ge1$, then \[ T + 1 < 2^T. \]",
     ],
 )
-def test_a_false_statement_that_gives_all_its_hypotheses_is_refuted(check, no_proofs, text):
+def test_a_false_statement_that_gives_all_its_hypotheses_is_refuted(check, text):
     (step,) = check(text).steps
     assert step.status == "refuted"
     assert step.counterexample

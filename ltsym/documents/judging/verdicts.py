@@ -24,11 +24,12 @@ from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import stems
 from ltsym.syntax.latex_in.readings import CALL, INDEX, MAX_READINGS, POWER, Reading
 from ltsym.terms.build import all_of, conjuncts
-from ltsym.terms.clock import OutOfTime, time_limit
+from ltsym.terms.clock import SECOND, OutOfTime, budget, time_limit
 from ltsym.terms.errors import InputError
 from ltsym.terms.tree import Term
 
 _FLAGS = ("false-equality", "false-inequality", "suspect")
+_LEANING = SECOND / 2  # the work for a proof from earlier displays, which every open step costs
 BITS = 128
 MAX_EARLIER = 3  # displays on which a step may lean
 EFFORTS = 5  # a step may take this many time limits in all: it has several readings, and edits to try
@@ -68,7 +69,7 @@ def _verdict(chain: Chain, step: int, timeout: float, may_lean: bool = True) -> 
     """What an author declares may have been misread or may have ended, so it never makes a slip of a usual truth."""
     finding = _verdict_as_read(chain, step, timeout)
     if finding.code in ("needs-context", "needs-hypothesis", "no-proof") and may_lean:
-        with suppress(OutOfTime), time_limit(2 * timeout):
+        with suppress(OutOfTime), time_limit(2 * timeout), budget(_LEANING):
             return _from_earlier(chain, step, timeout) or finding
     if finding.code in _FLAGS and chain.conventions != USUAL_CONVENTIONS:
         usual = Chain(chain.task, USUAL_CONVENTIONS)

@@ -11,7 +11,7 @@ from ltsym.kernel.poly import Atom, Monomial, Poly, Rational, lone_atom, total
 from ltsym.kernel.signs import POSITIVE
 from ltsym.models.sampling import plausible
 from ltsym.search.plans import Moves, by, new_variable
-from ltsym.terms.build import ONE, ZERO, add, all_of, exp, gt, log, lt, mul
+from ltsym.terms.build import ONE, ZERO, add, all_of, conjuncts, exp, gt, is_comparison, log, lt, mul
 from ltsym.terms.operators import OPERATORS
 from ltsym.terms.substitution import body_at
 from ltsym.terms.tree import Term, lift, node
@@ -26,6 +26,20 @@ def limit_at(ctx: Context, f: Term, x: Term, end: Term | None, side: int) -> Ter
 def limits(goal: Goal) -> Moves:
     if goal.claim.args[0].op == "lambda" and (found := _limit(goal.context, goal.claim.args[0])):
         yield 0.1, by(goal, "limit", *found[:3])
+
+
+def neighbourhoods(goal: Goal) -> Moves:
+    """For "there is an r > 0 such that all z in (0, r) ...", which is how a limit's function is defined."""
+    body = goal.claim.args[2]
+    if body.op != "and" or (each := body.args[-1]).op != "forall" or each.args[1].op != "interval":
+        return
+    z, reaches = new_variable(goal, "zwv"), list[Term]()
+    near = goal.context.assume(lt(0, z), lt(z, 1))
+    for condition in conjuncts(body_at(each, z)):
+        if is_comparison(condition) and not near.evident(condition):
+            reaches += _reaches(near, condition, z)
+    for small in (ONE, ONE / 4):
+        yield 0.1, by(goal, "exhibit", node("min", small, *dict.fromkeys(reaches)) if reaches else small)
 
 
 @per_context
