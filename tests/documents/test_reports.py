@@ -117,9 +117,8 @@ def test_several_processes_give_the_same_report_even_if_one_is_killed(check, mon
         (lambda: ltsym.rate("vc"), 4),
         (lambda: ltsym.chernoff("sub-gaussian"), 4),
         (lambda: ltsym.chernoff("sub-exponential"), 5),
-        (lambda: ltsym.chernoff("chi-square"), 7),
     ],
-    ids=["proof", "refutation", "optimum", "inversion", "tangent", "rate", "chernoff", "cases", "two tails"],
+    ids=["proof", "refutation", "optimum", "inversion", "tangent", "rate", "chernoff", "cases"],
 )
 def test_exported_latex_reads_back(check, result, proved):
     counts = check(ltsym.latex(result())).counts

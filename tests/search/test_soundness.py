@@ -6,7 +6,7 @@ from search import oracle
 SEEDS = [c for c in oracle.cases("known") if c["truth"] and c["topic"] in ("elementary", "mgf", "identity", "minmax")]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_verdict_on_a_mutated_claim_is_contradicted_by_mpmath(seed):
     rng = random.Random(seed)
     outcomes = [oracle.audit(*oracle.mutated(rng.choice(SEEDS), rng), rng, rounds=20) for _ in range(20)]

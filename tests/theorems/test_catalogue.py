@@ -95,7 +95,8 @@ def test_a_formula_is_not_taken_for_a_name(formula):
 
 
 def test_list_and_show(run):
-    assert all(name in run("list").stdout for name in index.ITEMS)
+    listed = run("list").stdout
+    assert all(name in listed for name in index.ITEMS)
     assert "two-sided, with probability at least 1 − δ" in run("show", "finite-class").stdout
     assert "depends on n" in run("show", "growth").stdout
     assert "Definition (VC dimension)" in run("show", "vc-dimension").stdout

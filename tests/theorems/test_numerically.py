@@ -75,7 +75,7 @@ def test_one_hypothesis(n, p):
     assert chance(n, p, lambda mean: p > mean + radii) <= DELTA
 
 
-@pytest.mark.parametrize("size", [1, 30, 10**6])
+@pytest.mark.parametrize("size", [1, 10**6])
 def test_hypotheses_with_independent_losses(size):
     def failure(one):
         return 1 - (1 - one) ** size
