@@ -36,7 +36,7 @@ class Dependence:
         """The facts speak only for symbols that the terms lack. `numbers` are letters that are said to be numbers."""
         places = self._places(facts) | self._places(terms)
         averages = [t for term in (*terms, *facts) for t in subterms(term) if t.op in AVERAGES]
-        random = {self.letters.get(x, x.name) for x in [*self.scope.random, *self.scope.laws]}
+        random = self._random_letters()
         random |= {name for x, name in self.letters.items() if x.sort == MEASURE.sort or x.sort[-1] == MEASURE.sort}
         for name, found in places.items():
             if name in random or name in RANDOM_LETTERS and name not in numbers:
@@ -60,6 +60,9 @@ class Dependence:
         for term in (*terms, *facts):
             self._explicit(term, ())
 
+    def _random_letters(self) -> set[str]:
+        return {self.letters.get(x, x.name) for x in [*self.scope.random, *self.scope.laws]}
+
     def _letters_of(self, term: Term) -> set[str]:
         return {self.letters[x] for x in term.free if x in self.letters}
 
@@ -76,8 +79,8 @@ class Dependence:
                     if subscript.sort == MEASURE.sort:
                         visit(subscript.args[0] if subscript.op == "apply" else subscript, around, bound)
             elif term.op in BINDERS:
-                for limit in term.args[1:-1]:
-                    visit(limit, frozenset(), bound)
+                for limit in term.args[1:-1]:  # a count is fixed, unless it is said to be random
+                    visit(limit, around if self._letters_of(limit) & self._random_letters() else frozenset(), bound)
                 visit(term.args[-1], around, bound | {term.args[0]})
             else:
                 for arg in term.args:

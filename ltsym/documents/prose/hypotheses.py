@@ -71,6 +71,10 @@ _WILD = re.compile(
 _INFINITE = re.compile(r"= ?[+-]?\\infty$|\\sim.*(?:Cauchy|Pareto)")
 _RANDOM = r"(?<!non-)(?<!non)(?<!not )random"
 _CUE = re.compile(r"\b(?:let|define|set|put|write|suppose|assume|where|choos\w+)(?: that)?:? $")
+_FOR_SOME = re.compile(
+    r"\b(?:some|one|a certain|a single|many|most|there (?:is|are|exists?)|find|choose|pick)\b"
+    rf"(?: (?!all|every|each|any)[a-z]+){{0,3}} (?P<index>{MARK})"
+)
 _QUANTIFIER = re.compile(rf",? (?:for|and)(?: (?:all|every|each|any))?(?: real)? (?P<range>{MARK})")
 
 
@@ -265,10 +269,12 @@ class _Reading:
             said.draws.families.pop(name, None)
 
     def _generalised(self, claim: Term) -> Term:
-        """What is said of w_i is said of every i, unless the chain has an i of its own."""
+        """What is said of w_i is said of every i, unless it is said of some i, or the chain has an i of its own."""
         indexed = [t for t in subterms(claim) if "_{" in head(t) and is_symbol(t)]
         indices = [x for t in indexed for x in arguments(t)[: head(t).partition("}")[0].count("#")] if x.op == "var"]
-        for x in dict.fromkeys(indices):
+        some = [found["index"] for found in _FOR_SOME.finditer(self.sentence.words)]
+        particular = {name for mark in some for name in self.sentence.at(mark).letters}
+        for x in [x for x in dict.fromkeys(indices) if x.name not in particular]:
             if x is EACH_INDEX or x.name in INDEX_LETTERS and x.name not in self.free and x in claim.free:
                 claim = forall(x, REALS, claim)
         return claim
