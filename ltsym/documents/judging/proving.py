@@ -94,7 +94,8 @@ def ruled_out(full: Claim, timeout: float) -> Finding | None:
     context = Context().assume(*given)
     if not (wanted := [c for c in wanted if c is not FALSE and not context.evident(c)]):
         return None
-    if trial.has_no_model_of(wanted) or (trial.untested or trial.conflicting) and _denies(full, wanted, timeout):
+    is_excluded = trial.has_no_model_of(wanted)
+    if is_excluded or (is_excluded is None or trial.untested or trial.conflicting) and _denies(full, wanted, timeout):
         facts = (*map(shown, full.definitions), *[shown(fact) for fact in full.facts if not is_vacuous(fact)])
         return Finding("needs-context", "it is not defined at the values that the text gives", hypotheses=facts)
     any_real = {c.args[0] for c in given if is_vacuous(c)} - {x for c in given if not is_vacuous(c) for x in c.free}

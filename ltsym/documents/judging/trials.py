@@ -159,12 +159,17 @@ class Trial:
         unknowns = [x for x in variables(self.statement) if x in self.claim.origins]
         return [x for x in unknowns if self.ranges.get(x, Range()).size or any(matters(x, o) for o in some)]
 
-    def has_no_model_of(self, claims: list[Term]) -> bool:
-        """Whether the hypotheses seem to rule these out. Those that no finite model decides are left aside."""
+    def has_no_model_of(self, claims: list[Term]) -> bool | None:
+        """Whether the hypotheses seem to rule these out, as far as finite models tell. None if they have no model."""
         claims = [c for c in claims if _is_testable(c) and not any(t.op in _UNDECIDED for t in subterms(c))]
+        verdict = None
         try:
-            models = (_model(seed, self.ranges) for seed in range(10 * DRAWS))
-            return not any(_satisfies(model, [*self.tested, *claims]) for model in models)
+            for model in (_model(seed, self.ranges) for seed in range(10 * DRAWS)):
+                if _satisfies(model, self.tested):
+                    if _satisfies(model, claims):
+                        return False
+                    verdict = True
+            return verdict
         except Unmodelled:
             return False
 
