@@ -16,6 +16,7 @@ from ltsym.terms.tree import Term, node, subterms, var
 # What a letter usually stands for.
 RANDOM_LETTERS = frozenset(["X", "Y", "Z", "X'", "Y'", "Z'", "xi"])
 COUNTING_LETTERS = frozenset("dkmnHKMNT")  # positive integers
+SIZE_LETTERS = frozenset("dmn")  # as limits they are fixed, even where "X_1, ..., X_n, with n > 1, are random"
 INDEX_LETTERS = frozenset("ijkt")
 PARAMETER_LETTERS = frozenset(["theta", "mu", "nu", "pi", "lambda", "p", "q"])  # under E, they name a law
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from ltsym.elaborate import meaning
 from ltsym.elaborate.averages import hypothesised, unfixed
-from ltsym.elaborate.conventions import PARAMETER_LETTERS, RANDOM_LETTERS, rebuilt
+from ltsym.elaborate.conventions import PARAMETER_LETTERS, RANDOM_LETTERS, SIZE_LETTERS, rebuilt
 from ltsym.elaborate.scope import MEASURE, OMEGA, Scope, as_function
 from ltsym.elaborate.unsaid import outside_averages
 from ltsym.elaborate.vectors import in_coordinates
@@ -80,7 +80,8 @@ class Dependence:
                         visit(subscript.args[0] if subscript.op == "apply" else subscript, around, bound)
             elif term.op in BINDERS:
                 for limit in term.args[1:-1]:  # a count is fixed, unless it is said to be random
-                    visit(limit, around if self._letters_of(limit) & self._random_letters() else frozenset(), bound)
+                    is_random = self._letters_of(limit) & self._random_letters() - SIZE_LETTERS
+                    visit(limit, around if is_random else frozenset(), bound)
                 visit(term.args[-1], around, bound | {term.args[0]})
             else:
                 for arg in term.args:
