@@ -3,8 +3,10 @@
 # In reading a formula
 FUNCTION_LETTERS = frozenset(["f", "g", "h", "F", "ell", "phi", "varphi", "psi", "Phi", "Psi", "loss", "risk", "err"])
 INDEX_LETTERS = frozenset("ijkt")
+RUNNING_LETTERS = INDEX_LETTERS | {"l", "s", "ell", "tau"}  # as subscripts, they stand for any index
 COUNTING_LETTERS = frozenset("dkmnHKMNT")  # positive integers
 SUBSCRIPT_LETTERS = INDEX_LETTERS | frozenset("lmnsNT")  # a_i beside a_n are entries of one sequence
+VARIABLE_LETTERS = frozenset("rstuvxyz")  # of integration
 MEASURE_LETTERS = frozenset([*"PQFGS", "bbP", "bbQ", "calD", "mu", "nu", "pi", "rho", "lambda", "sigma"])  # dP(x)
 IDENTITY_NAMES = frozenset(["I", "bfI", "Id"])  # of the identity matrix
 EULER_PRODUCTS = frozenset(["en", "em", "eN"])  # so common that they are typed without a space: log(en/d)

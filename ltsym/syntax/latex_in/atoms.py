@@ -19,6 +19,7 @@ from ltsym.terms.tree import Term, node, var
 EXPECTATION, PROBABILITY, VARIANCE, NORM, INNER, TRANSPOSE = "𝔼", "ℙ", "𝕍", "‖", "⟨", "⊤"
 AVERAGES = (EXPECTATION, PROBABILITY, VARIANCE)
 SET = set_of(NUMBER)
+BOUND = "_any"  # ends the name of a bound variable whose letter also names other points
 GRADIENT = "(\\nabla#"  # starts the name of ∇f(x), whose arguments are f and x
 DERIVATIVE = "∂"  # the stem of a derivative, whose last arguments are a point and a function
 INTEGRAL = "∫"  # the stem of the range of a sum that stands for an integral: its name has the set and the measure
@@ -86,6 +87,11 @@ def as_round(name: str) -> str:
     return "^" + name
 
 
+def as_chance(name: str) -> str:
+    """Among a reader's numbers, this stands for a letter that gives the probability of a named event."""
+    return name + PROBABILITY
+
+
 def as_set(term: Term) -> Term:
     return atom(head(term), arguments(term), SET) if head(term) else atom("set(#)", [term], SET)
 
@@ -127,7 +133,16 @@ def unexplained(pieces: Sequence[Piece], sort: Sort = NUMBER) -> Term:
 
 def is_unexplained(term: Term) -> bool:
     """Whether its author means more by it than an unknown function of its letters."""
-    return term.sort != EVENT and head(term).startswith("(") and not head(term).startswith((GRADIENT, "(all "))
+    return term.sort != EVENT and head(term)[:1] == "(" and not (head(term).startswith(GRADIENT) or is_unsaid(term))
+
+
+def anything(x: Term) -> Term:
+    """The range of a variable that is bound with none."""
+    return var(f"(all {x.name})", SET)
+
+
+def is_unsaid(domain: Term) -> bool:
+    return head(domain).startswith("(all ")
 
 
 def is_integral(term: Term) -> bool:

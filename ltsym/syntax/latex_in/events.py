@@ -32,16 +32,29 @@ def compound(reader: Reader, pieces: Pieces) -> Term | None:
         head = operators.bound_by(reader, _BIG[texts[0]], texts[0], pieces[1].inside, upper)
         return _bound(_BIG[texts[0]], head, reader.event(pieces[3 if upper else 2 :]))
     if len(joining) == 1 and texts[0] not in _BIG:
-        first, *rest = map(reader.event, split(pieces, joining))
-        if "\\setminus" in joining:
-            return all_of([first, *[node("not", part) for part in rest]])
-        return any_of([first, *rest]) if "\\cup" in joining else all_of([first, *rest])
+        parts = split(pieces, joining)
+        return _joined(joining.pop(), *map(reader.event, parts))
     if len(pieces) == 1 and texts[0] in ("(", "[") and pieces[0].closing:
         return compound(reader, pieces[0].inside)
     marks = [at for at, piece in enumerate(pieces) if piece.text == "^" and spell(piece.inside) in _COMPLEMENTS]
     if not joining and marks in ([1], [2]) and all(text in ("_", "^", "(") for text in texts[1:]):
         return node("not", reader.event((*pieces[: marks[0]], *pieces[marks[0] + 1 :])))
     return None
+
+
+def in_parts(reader: Reader, x: Term, pieces: Pieces) -> Term | None:
+    """That x lies in a union, an intersection or a difference."""
+    joining = {"\\cup", "\\cap", "\\setminus"}.intersection(piece.text for piece in pieces)
+    parts = split(pieces, joining)
+    if len(joining) != 1 or x.op != "var" or any(not part or part[0].text in ("_", "\\dots") for part in parts):
+        return None
+    return _joined(joining.pop(), *[reader.membership(x, part) for part in parts])
+
+
+def _joined(sign: str, first: Term, *rest: Term) -> Term:
+    if sign == "\\setminus":
+        return all_of([first, *[node("not", part) for part in rest]])
+    return any_of([first, *rest]) if sign == "\\cup" else all_of([first, *rest])
 
 
 def _quantified(reader: Reader, pieces: Pieces) -> Term | None:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ltsym.syntax.latex_in import derivatives, events, operators, symbols, typed
+from ltsym.syntax.latex_in import derivatives, events, integrals, operators, symbols, typed
 from ltsym.syntax.latex_in import vocabulary as tex
-from ltsym.syntax.latex_in.atoms import INNER, NORM, TRANSPOSE, as_set, atom, letter, pattern, unexplained
+from ltsym.syntax.latex_in.atoms import EXPECTATION, INNER, NORM, TRANSPOSE, as_set, atom, letter, pattern, unexplained
+from ltsym.syntax.latex_in.ellipses import with_ellipsis
 from ltsym.syntax.latex_in.numerals import doubt_about
 from ltsym.syntax.latex_in.pieces import BLOCK, DOUBTFUL, TEXT, Piece, Pieces, spell, split, walk
 from ltsym.syntax.latex_in.readings import BODY, POWER, REACH, Choices
@@ -24,6 +26,7 @@ from ltsym.terms.tree import Term, node, num
 MAX_DEPTH = 60
 NUMBER_SETS = {"bbR": REALS, "bfR": REALS, "bbZ": INTEGERS, "bfZ": INTEGERS}
 _END = Piece("")
+_ELSE = re.compile(r"otherwise|\belse\b|\bo\.?[w/]\b")
 _FENCES = {"\\lvert": "abs", "\\lfloor": "floor", "\\lceil": "ceiling"}
 
 
@@ -92,6 +95,8 @@ class Reader:
 
     def membership(self, x: Term, pieces: Pieces) -> Term:
         """An interval with a closed end becomes a chain of comparisons."""
+        if not self.alone and (joined := events.in_parts(self, x, pieces)):
+            return joined
         if len(pieces) == 1 and pieces[0].text in "([" and len(ends := split(pieces[0].inside, ",;")) == 2:
             low, high = map(self.expression, ends)
             below, above = (le if sign in "[]" else lt for sign in (pieces[0].text, pieces[0].closing))
@@ -155,6 +160,8 @@ class Reader:
         with suppress(Unreadable, SortError):
             if event := events.compound(self, tuple(pieces)):
                 return event
+            if pieces and letter(pieces[0]) and all(piece.text == "_" for piece in pieces[1:]):
+                return atom("(#)", [self.expression(pieces)], EVENT)  # so that A_1 is one of the A_i
         return unexplained(pieces, EVENT)
 
 
@@ -228,7 +235,7 @@ class Cursor:
                 *terms, last = (
                     typed.with_entries([*terms, self.summand()]) if self.reader.alone else [*terms, self.summand()]
                 )
-                terms = operators.with_ellipsis(terms, last)
+                terms = with_ellipsis("sum", terms, last)
             else:
                 terms.append(self.summand())
         return add(terms)
@@ -256,6 +263,8 @@ class Cursor:
                     while self.at_factor():
                         below.append(self.factor())
                 factors = [mul(factors) / mul(below)]
+            elif not self.reader.alone and self._takes_dots():
+                factors = with_ellipsis("prod", factors, self.factor())
             elif self.take("\\cdot", "*"):
                 factors.append(self._signed_factor())
             elif self.at_factor():
@@ -269,8 +278,19 @@ class Cursor:
                 factors.append(self.factor())
                 if factors[-1].op == "factorial" and factors[-2].op == "num" and self.unusual(BODY, start - 1, 0):
                     factors[-2:] = [node("factorial", factors[-2] * factors[-1].args[0])]  # 2m! for (2m)!
+            elif self.next.text in ("|", "\\rvert") and (difference := integrals.between_limits(self, mul(factors), 1)):
+                return [difference]
             else:
                 return factors
+
+    def _takes_dots(self) -> bool:
+        """Between two factors."""
+        start = self.at
+        self.take("\\cdot")
+        if self.take("\\dots") and (self.take("\\cdot") or self.at_factor()):
+            return True
+        self.at = start
+        return False
 
     def _signed_factor(self) -> Term:
         return -self.factor() if self.take("-") else self.factor()
@@ -304,7 +324,9 @@ class Cursor:
 
     def _transposes(self, start: int) -> bool:
         """Whether (...)^T is a transpose. In (1 - η)^T it is a power."""
-        has_number = any(piece.text[0].isdigit() for piece in walk(self.pieces[start : start + 1]))
+        own = self.pieces[start]
+        summands = split(own.inside, ("+", "-")) if own.closing else [(own,)]
+        has_number = any(_is_a_number(summand) for summand in summands if summand)
         return not self.reader.alone and not has_number and self.at_factor()
 
     def _primary(self) -> Term:
@@ -369,14 +391,18 @@ class Cursor:
             label, letters = pattern(self.script("_"))
             return atom(f"{INNER}_{{{label}}}" if label else INNER, [*letters, *map(reader.argument, parts)])
         if piece.text == "\\langle" and len(parts) == 1 and not reader.alone:  # a mean, or a quadratic variation
-            start = self.at - 1
-            self.script("_")
+            start, law = self.at - 1, self.script("_")
+            if law[-1:] and law[-1].closing == ")":  # a density, as in ⟨f⟩_{p(x)}
+                label, letters = pattern(law)
+                return atom(f"{EXPECTATION}_{{{label}}}", [*letters, reader.expression(piece.inside)])
             return unexplained(self.pieces[start : self.at])
         if piece.text == "\\lvert":
             return node("abs", reader.argument(piece.inside))
         if piece.text == "\\langle" or tex.BRACKETS[piece.text] != piece.closing or len(parts) > 1:
             raise Unreadable(f"{spell([piece])} is not a number")
         term = reader.expression(piece.inside)
+        if piece.text in "([" and (difference := integrals.between_limits(self, term)):
+            return difference
         if self.next.text == "(" and self.next.closing and term.free and self._is_applied(piece):
             self.at += 1
             return unexplained(self.pieces[self.at - 2 : self.at])
@@ -428,13 +454,20 @@ class Cursor:
 
     def _cases(self, pieces: Pieces) -> Term:
         rows = [split([p for p in row if p.text not in ",."], "&") for row in split(pieces, ["\\\\"]) if row]
-        if not rows or any(len(row) != 2 for row in rows) or not any("otherwise" in p.words for p in rows[-1][1]):
+        if not rows or any(len(row) != 2 for row in rows) or not any(_ELSE.search(p.words) for p in rows[-1][1]):
             raise Unreadable("its cases do not end with 'otherwise'")
         term = self.reader.expression(rows[-1][0])
         for value, test in reversed(rows[:-1]):
             condition = self.reader.statement([piece for piece in test if piece.words.strip() != "if"])
             term = node("ite", condition, self.reader.expression(value), term)
         return term
+
+
+def _is_a_number(pieces: Pieces) -> bool:
+    """Or a fraction of which one is a part. The 1 of x_1 or of 1_n is none."""
+    plain = [piece for piece in pieces if piece.text not in "_^"]
+    has_digit = any(piece.text[0].isdigit() for piece in walk(plain))
+    return has_digit and (len(pieces) == 1 or not any(map(letter, plain)) and pieces[1].text != "_")
 
 
 def _is_mixed_number(fraction: Piece) -> bool:

@@ -10,12 +10,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ltsym.letters import MEASURE_LETTERS
-from ltsym.syntax.latex_in.atoms import INTEGRAL, SET, atom, letter, pattern, stems
-from ltsym.syntax.latex_in.pieces import Piece, Pieces, spell
+from ltsym.letters import MEASURE_LETTERS, SUBSCRIPT_LETTERS, VARIABLE_LETTERS
+from ltsym.syntax.latex_in.atoms import INTEGRAL, SET, atom, head, letter, pattern, stems, subscripts
+from ltsym.syntax.latex_in.pieces import Piece, Pieces, spell, split
 from ltsym.syntax.latex_in.tokens import Unreadable
+from ltsym.terms.definedness import is_infinite
 from ltsym.terms.errors import SortError
-from ltsym.terms.tree import Term, node, var
+from ltsym.terms.substitution import substitute
+from ltsym.terms.tree import Term, node, subterms, var
 
 if TYPE_CHECKING:
     from ltsym.syntax.latex_in.grammar import Cursor
@@ -49,6 +51,24 @@ def read(cursor: Cursor, lower: Pieces, upper: Pieces) -> Term | None:
         if x.name in stems(body := reader.expression(rest[:count])):
             cursor.at += end
             return node("sum", x, _range(lower, upper, found), body)
+    return None
+
+
+def between_limits(cursor: Cursor, primitive: Term, gap: int = 0) -> Term | None:
+    """F(b) − F(a), if limits stand `gap` pieces ahead: [F]_a^b. Its variable is named, or is its one usual one."""
+    scripts = {piece.text: piece for piece in (cursor.ahead(gap), cursor.ahead(gap + 1))}
+    if cursor.reader.alone or scripts.keys() != {"_", "^"}:
+        return None
+    (*named, low), (*_, high) = (split(scripts[mark].inside, "=") for mark in "_^")
+    with suppress(Unreadable, SortError):
+        a, b = map(cursor.reader.expression, (low, high))
+        usual = [x for x in primitive.free - a.free - b.free if x.name in VARIABLE_LETTERS]
+        xs = list(map(cursor.reader.expression, named)) or usual
+        is_entry = gap == 0 and (a.op == "var" and a.name in SUBSCRIPT_LETTERS or b.op == "num" and b.value == 2)
+        is_indexed = any(x.free & set(xs) for t in subterms(primitive) if "_{" in head(t) for x in subscripts(t))
+        if len(xs) == 1 and xs[0].op == "var" and not (is_entry or is_indexed or is_infinite(a) or is_infinite(b)):
+            cursor.at += gap + 2
+            return substitute(primitive, {xs[0]: b}) - substitute(primitive, {xs[0]: a})
     return None
 
 

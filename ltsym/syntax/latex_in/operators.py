@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ltsym.letters import INDEX_LETTERS
@@ -12,6 +14,9 @@ from ltsym.syntax.latex_in.atoms import (
     PROBABILITY,
     SET,
     VARIANCE,
+    anything,
+    arguments,
+    as_chance,
     atom,
     letter,
     pattern,
@@ -19,13 +24,14 @@ from ltsym.syntax.latex_in.atoms import (
     unexplained,
 )
 from ltsym.syntax.latex_in.pieces import Piece, Pieces, spell, split, walk
+from ltsym.syntax.latex_in.points import is_whole, renamed
 from ltsym.syntax.latex_in.readings import BODY, POWER
 from ltsym.syntax.latex_in.tokens import Unreadable
-from ltsym.terms.build import INFINITY, ONE, REALS, add, mul
+from ltsym.terms.build import INFINITY, PI, REALS, add, all_of, mul
 from ltsym.terms.errors import SortError
 from ltsym.terms.sorts import NUMBER
-from ltsym.terms.substitution import fresh, substitute
-from ltsym.terms.tree import Term, lift, node, var
+from ltsym.terms.substitution import substitute
+from ltsym.terms.tree import Term, node, subterms, var
 from ltsym.theories.conditioning.signature import GIVEN
 
 if TYPE_CHECKING:
@@ -39,9 +45,11 @@ _AVERAGES = {
 }
 _INDICATORS = ("\\mathbb{1}", "\\mathbf{1}", "\\mathbb{I}", "\\mathbf{I}")
 _BEFORE_A_SET = ("\\in", "\\notin", "\\subset", "\\subseteq", "\\sim", ":")
+_SET_SIGNS = frozenset(["\\cup", "\\cap", "\\setminus", "\\bigcup", "\\bigcap"])
 _MARKS = ("'", "*", "^")
 MAX_BOUND = 3  # letters of a range that is not understood
 _BRACKETS = ("(", "[", "\\{")
+_POLICY = var("pi")  # no one binds the constant
 Head = list[tuple[Term, Term]]  # the variables that an operator binds, each with its set
 
 
@@ -70,9 +78,12 @@ def is_average(cursor: Cursor) -> str:
     name = "Pr" if cursor.next.text == "\\Pr" else letter(cursor.next)
     if cursor.reader.alone and name in cursor.reader.functions:
         return ""
+    if as_chance(name) in cursor.reader.numbers and _is_an_event(cursor.ahead(2 if cursor.ahead(1).text == "_" else 1)):
+        return PROBABILITY
     if name not in ("E", "P"):
         return _AVERAGES.get(name, "")
-    after = cursor.ahead(2 if cursor.ahead(1).text == "_" else 1)
+    is_squared = name == "E" and spell([cursor.ahead(1)]) == "^{2}" and cursor.ahead(2).text == "["
+    after = cursor.ahead(2 if cursor.ahead(1).text == "_" or is_squared else 1)
     if name == "P":
         return PROBABILITY if after.closing and any(piece.text in tex.RELATIONS for piece in after.inside) else ""
     acts = (
@@ -81,6 +92,19 @@ def is_average(cursor: Cursor) -> str:
         else after.closing or letter(after) or after.text in tex.OPERATORS
     )
     return EXPECTATION if acts and name not in cursor.reader.numbers else ""
+
+
+def names_a_chance(pieces: Pieces) -> Iterator[str]:
+    """The P or p of P(A ∪ B)."""
+    for row in (pieces, *[part for piece in walk(pieces) for part in piece.parts]):
+        for piece, bracket in pairwise(held for held in row if held.text != "_"):
+            if piece.text in ("P", "p") and bracket.closing and _SET_SIGNS.intersection(p.text for p in bracket.inside):
+                yield piece.text
+
+
+def _is_an_event(bracket: Piece) -> bool:
+    first = bracket.inside[0] if bracket.closing and bracket.inside else Piece("")
+    return first.text in _SET_SIGNS or letter(first).removeprefix("cal")[:1].isupper()
 
 
 def _rest_unexplained(cursor: Cursor, start: int) -> Term:
@@ -105,7 +129,7 @@ def _big_operator(cursor: Cursor) -> Term:
             raise
         if not (head := _loosely_bound(cursor, op, lower, upper)):
             return _rest_unexplained(cursor, start)
-    used = typed.mentioned if cursor.reader.alone else stems
+    used = typed.mentioned if cursor.reader.alone else _letters
     bound, end = {x.name for x, _ in head}, cursor.at
     minus = cursor.take("-")
     factors = cursor.product()
@@ -117,13 +141,23 @@ def _big_operator(cursor: Cursor) -> Term:
     if cursor.reader.alone and any(op == "prod" or factor.op not in ("num", "sqrt") for factor in outside):
         raise Unreadable(f"it is not clear where the body of {spell(cursor.pieces[start:end])} ends; add brackets")
     terms = [-mul(factors) if minus else mul(factors)]
-    terms += _later_summands(cursor, bound, start) if not outside else []
-    term = add(terms)
+    points = [x for x, _ in head if op in ("sup", "inf") and not cursor.reader.alone]
+    terms += _later_summands(cursor, bound, start, points, terms[0]) if not outside else []
+    points = [x for x in points if is_whole(x, terms)]
+    term = substitute(add(terms), {PI: _POLICY}) if _POLICY.name in bound else add(terms)
     for x, domain in reversed(head):
         term = Term(
             op, (x, domain, term), command[1:] if cursor.reader.alone and command in ("\\max", "\\min") else None
         )
+        term = renamed(term) if x in points and x not in domain.free else term
     return mul([term, *outside])
+
+
+def _letters(*terms: Term) -> set[str]:
+    """Not the i of a sum over i ≠ j, whose range is only named by it."""
+    loose = [t for term in terms for t in subterms(term) if t.op == "sum" and arguments(t.domain)[:1] == (t.variable,)]
+    closed = {t: Term("sum", (t.variable, REALS, t.body)) for t in loose}
+    return stems(*[substitute(substitute(term, closed), {PI: _POLICY}) for term in terms])
 
 
 def _loosely_bound(cursor: Cursor, op: str, lower: Pieces, upper: Pieces) -> Head:
@@ -135,7 +169,7 @@ def _loosely_bound(cursor: Cursor, op: str, lower: Pieces, upper: Pieces) -> Hea
         body = split(cursor.pieces[cursor.at :], ("+", "-"))[0]
         indices = {letter(held) for piece in walk(body) if piece.text == "_" for held in piece.inside} & INDEX_LETTERS
         is_single = op in ("sum", "prod") and not upper and len(indices) == 1
-        return [(var(name), var(f"(all {name})", SET)) for name in indices if is_single]
+        return [(var(name), anything(var(name))) for name in indices if is_single]
     rows = split(lower[0].inside, ["\\\\"]) if lower[0].text == "\\substack" and len(lower) == 1 else [lower]
     xs = list(dict.fromkeys(x for row in rows for x in pattern(split(row, _BEFORE_A_SET)[0])[1]))
     is_renamed = any(piece.text in _MARKS or piece.words for piece in walk(lower))  # binding x would not bind x'
@@ -145,15 +179,16 @@ def _loosely_bound(cursor: Cursor, op: str, lower: Pieces, upper: Pieces) -> Hea
     return [(x, atom(f"({text}){' ' * k}", letters, SET)) for k, x in enumerate(xs)]
 
 
-def _later_summands(cursor: Cursor, bound: set[str], start: int) -> list[Term]:
+def _later_summands(cursor: Cursor, bound: set[str], start: int, points: list[Term], body: Term) -> list[Term]:
     """In `sup_h L(h) - R(h)` the body runs on for as long as the variable is used."""
     first = end = cursor.at
-    used = typed.mentioned if cursor.reader.alone else stems
+    used = typed.mentioned if cursor.reader.alone else _letters
     seen: list[Term] = []
     count = 0
     while cursor.next.text in ("+", "-") and len(seen) < count + 8:
         seen.append(cursor.summand())
-        if bound & used(seen[-1]):
+        others = {x.name for x in points if x not in seen[-1].free and is_whole(x, [body, seen[-1]])}
+        if bound & used(seen[-1]) - others:
             count, end = len(seen), cursor.at
     cursor.at = first
     if not count or cursor.unusual(BODY, start):
@@ -166,7 +201,12 @@ def bound_by(reader: Reader, op: str, command: str, lower: Pieces, upper: Pieces
     signs = [piece.text for piece in lower if piece.text in tex.RELATIONS or piece.text == ":"]
     sides = split(lower, [*tex.RELATIONS, ":"])
     counts = op in ("sum", "prod")
-    anything = typed.UNSAID if reader.alone else REALS
+    unsaid = typed.UNSAID if reader.alone else REALS
+    if not reader.alone and not upper and [piece.text for piece in lower] == ["\\substack"]:
+        first, *rows = split(lower[0].inside, ["\\\\"])
+        ((x, domain),) = _only(bound_by(reader, op, command, first, ()))
+        if rows and domain.op == "range":
+            return [(x, node("filter", x, domain, all_of(map(reader.statement, rows))))]
     if signs == ["="]:
         span = node("range", reader.expression(sides[1]), reader.expression(upper)) if upper else reader.span(sides[1])
         if span:
@@ -174,9 +214,11 @@ def bound_by(reader: Reader, op: str, command: str, lower: Pieces, upper: Pieces
     elif upper:
         pass
     elif lower and not signs:
-        return [(x, var(f"(all {x.name})", SET)) for x in _variables(reader, lower)]
+        return [(x, anything(x)) for x in _variables(reader, lower)]
     elif signs == ["\\in"]:
         xs = _variables(reader, sides[0])
+        if not reader.alone and _SET_SIGNS.intersection(piece.text for piece in sides[1]):
+            return [(x, reader.set(sides[1])) for x in xs]
         tests = [reader.membership(x, sides[1]) for x in xs]
         return [(x, t.args[1] if t.op == "in" else node("filter", x, REALS, t)) for x, t in zip(xs, tests, strict=True)]
     elif signs == ["\\le", "\\le"] and (counts or command in ("\\max", "\\min") and spell(sides[0]) == "1"):
@@ -193,11 +235,11 @@ def bound_by(reader: Reader, op: str, command: str, lower: Pieces, upper: Pieces
     elif ":" in signs:
         first, *rest = split(lower, ":")
         ((x, domain),) = _only(bound_by(reader, op, command, first, ()))
-        return [(x, node("filter", x, domain if len(first) > 1 else anything, reader.statement(rest[0])))]
+        return [(x, node("filter", x, domain if len(first) > 1 else unsaid, reader.statement(rest[0])))]
     elif signs and not counts:
         subject = reader.expression(sides[len(signs) - 1])
         (x,) = _only([v for v in subject.free if v.sort == NUMBER])
-        return [(x, node("filter", x, anything, reader.statement(lower)))]
+        return [(x, node("filter", x, unsaid, reader.statement(lower)))]
     raise Unreadable(f"the range of {command}_{{{spell(lower)}}} is not understood")
 
 
@@ -239,35 +281,10 @@ def _only(things: list) -> list:
 
 def _variables(reader: Reader, pieces: Pieces) -> list[Term]:
     found = [reader.expression(part) for part in split(pieces, ",")]
+    found = found if reader.alone else [_POLICY if x is PI else x for x in found]
     if any(x.op != "var" for x in found):
         raise Unreadable(f"{spell(pieces)} is not a variable")
     return found
-
-
-def with_ellipsis(terms: list[Term], last: Term) -> list[Term]:
-    """`a_1 + a_2 + ... + a_n` as a sum. The terms before the dots must be those for 1, 2, and so on."""
-    k = fresh(var("k"), [*terms, last])
-    for start in range(len(terms) - 1, max(len(terms) - 4, -1), -1):
-        ends: set[Term] = set()
-        body = _general_term(terms[start], last, k, ends)
-        if body is None or len(ends) != 1 or body is k and start == len(terms) - 1:
-            continue
-        if all(substitute(body, {k: lift(count)}) is term for count, term in enumerate(terms[start:], 1)):
-            return [*terms[:start], node("sum", k, node("range", ONE, ends.pop()), body)]
-    raise Unreadable("the terms that its dots stand for are not clear")
-
-
-def _general_term(first: Term, last: Term, k: Term, ends: set[Term]) -> Term | None:
-    """The term that is `first` at k = 1, and `last` at the k that is added to `ends`."""
-    if first is last:
-        return first
-    if first is ONE and last.free:
-        ends.add(last)
-        return k
-    if first.op != last.op or len(first.args) != len(last.args) or not first.args:
-        return None
-    parts = [_general_term(a, b, k, ends) for a, b in zip(first.args, last.args, strict=True)]
-    return None if None in parts else Term(first.op, tuple(filter(None, parts)))
 
 
 def _integral(cursor: Cursor) -> Term:

@@ -1,0 +1,51 @@
+"""The terms that dots stand for: a_1 + a_2 + ... + a_n, 1 + q + q^2 + ... + q^n, a_1 a_2 ... a_n."""
+
+from ltsym.syntax.latex_in.atoms import head, kind
+from ltsym.syntax.latex_in.tokens import Unreadable
+from ltsym.terms.build import ONE
+from ltsym.terms.substitution import fresh, substitute
+from ltsym.terms.tree import Term, lift, node, var
+
+MAX_SHOWN = 3  # terms before the dots that are searched for the first
+
+
+def with_ellipsis(op: str, terms: list[Term], last: Term) -> list[Term]:
+    """As a sum or a product. The terms before the dots must be those for consecutive indices."""
+    k = fresh(var("k"), [*terms, last])
+    for start in reversed(range(len(terms))[-MAX_SHOWN:]):
+        ends: set[tuple[Term, Term]] = set()
+        body = _general_term(terms[start], last, k, ends)
+        if body is None or len(ends) != 1 or body is k and start == len(terms) - 1:
+            continue
+        ((low, high),) = ends
+        if all(substitute(body, {k: _shifted(low, count)}) is term for count, term in enumerate(terms[start:])):
+            while start and body is not k and substitute(body, {k: _shifted(low, -1)}) is terms[start - 1]:
+                start, low = start - 1, _shifted(low, -1)
+            return [*terms[:start], node(op, k, node("range", low, high), body)]
+    raise Unreadable("the terms that its dots stand for are not clear")
+
+
+def _shifted(index: Term, count: int) -> Term:
+    if index.op == "num":
+        return lift(index.value + count)
+    return index if not count else index + count if count > 0 else index - -count
+
+
+def _general_term(
+    first: Term, last: Term, k: Term, ends: set[tuple[Term, Term]], is_counted: bool = False
+) -> Term | None:
+    """The term that is `first` and `last` at the two values of k that are added to `ends`.
+
+    Only a subscript, or a letter's exponent, is counted from anywhere but 1: 2 + ... + 2n goes in twos.
+    """
+    if first is last:
+        return first
+    if last.free and (first is ONE or is_counted and first.op in ("num", "var") and last.op not in ("mul", "pow")):
+        ends.add((first, last))
+        return k
+    if first.op != last.op or len(first.args) != len(last.args) or not first.args:
+        return None
+    counts = first.op == "index" or head(first) == kind(first) + "_{#}" or first.op == "pow" and first.base.op == "var"
+    pairs = enumerate(zip(first.args, last.args, strict=True))
+    parts = [_general_term(a, b, k, ends, counts and place == 1) for place, (a, b) in pairs]
+    return None if None in parts else Term(first.op, tuple(filter(None, parts)))
