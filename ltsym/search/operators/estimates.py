@@ -170,6 +170,13 @@ def _values(search: Search, goal: Goal, t: Term) -> Iterator[Estimate]:
         yield from (by("small_subsets", domain.args[0].args[1], d, note=COUNTING) for d in limits)
 
 
+def merged_exponentials(search: Search, goal: Goal) -> Iterator[Known]:
+    """The value of each product of exponentials in a hypothesis."""
+    products = [t for h in goal.context.hypotheses if is_comparison(h) for t in ground(h) if t.op == "prod"]
+    totals = [node("sum", *t.args[:2], t.body.operand) for t in dict.fromkeys(products) if t.body.op == "exp"]
+    yield from filter(None, (axiom(goal, "product_of_exponentials", [total], search.side) for total in totals))
+
+
 def without_entries(z: Term, body: Term) -> Term:
     blank = var("_", z.sort[1])
     return substitute(body, {node("index", z, i): blank for i in entries_of(z, body)})

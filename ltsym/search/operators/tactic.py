@@ -295,6 +295,7 @@ class Search:
             hinted = [self._instances(goal, hint) for hint in self.hints if not self._nesting]
             sizes = [t.args for t in ground(goal.claim) if t.op == "card" and not goal.context.evident(ge(t, 1))]
             hinted.append(filter(None, (axiom(goal, "at_least_one", domain, self.side) for domain in sizes)))
+            hinted.append(estimates.merged_exponentials(self, goal))
             hinted += [facts(self, goal) for facts in _registered("FACTS")]
             self._facts[key] = consequences(goal, known + [fact for found in hinted for fact in found], self.side)
         return self._facts[key]
