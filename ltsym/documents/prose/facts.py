@@ -11,19 +11,22 @@ from ltsym.documents.prose.scope import Fact, Role
 from ltsym.documents.prose.sentence import MARK, Place, Sentence, read_sentence
 from ltsym.documents.reading.outline import UNREAD
 from ltsym.elaborate.conventions import Conventions
-from ltsym.letters import COUNTING_LETTERS, INDEX_LETTERS
+from ltsym.letters import COUNTING_LETTERS, INDEX_LETTERS, RUNNING_LETTERS
 from ltsym.syntax.latex_in import vocabulary as tex
-from ltsym.syntax.latex_in.atoms import arguments, head, kind, stems
-from ltsym.syntax.latex_in.grammar import Reader
+from ltsym.syntax.latex_in.atoms import arguments, head, kind, stems, subscripts
+from ltsym.syntax.latex_in.grammar import Reader, has_relation
 from ltsym.syntax.latex_in.pieces import pieces_of, split
 from ltsym.syntax.latex_in.readings import REACH
-from ltsym.terms.build import eq
+from ltsym.terms.build import eq, is_comparison
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import NUMBER
-from ltsym.terms.tree import Term, node, subterms, variables
+from ltsym.terms.substitution import substitute
+from ltsym.terms.tree import Term, node, subterms, var, variables
 
 _NOT_ASSERTED = (words.SUPPOSED, words.APPROXIMATE, words.COUNTERFACTUAL)
-_NAMING = re.compile(r"\b(?:called|said|say|iff|only if|unless|solv\w+|requir\w+|ensur\w+|enough|must|should)\b")
+_NAMING = re.compile(
+    r"\b(?:called|said|(?<!can )say|iff|only if|unless|solv\w+|requir\w+|ensur\w+|enough|must|should)\b"
+)
 _SETTING_UP = re.compile(r"\b(?:let|suppose|assume|fix|choose|pick|take)\b")
 _GOVERNING = re.compile(r"\b(?:if|when|whenever|provided|once|as (?:long|soon) as|such that|so that|for which)\b")
 _GOING_ON = re.compile(rf"{words.CONCLUDED.pattern}|,(?! and| {MARK}(?:,| and))|\b(?:we|it|one)\b")
@@ -57,14 +60,18 @@ def known(fact: Fact, numbers: frozenset[str], conventions: Conventions) -> Know
     part, mark = sentence.islands[fact.position], re.search(rf"§{fact.position}\b", sentence.words)
     if UNREAD in fact.sentence or not mark or not (claims := _claims(part, numbers, conventions)):
         return None
-    before = sentence.words[: mark.start()]
+    before, claims = sentence.words[: mark.start()], _with_parameters(claims) if part.is_displayed else claims
     is_definition = _is_definition(part, claims[0], before)
-    if not _is_asserted(sentence, mark, is_definition) or not _suits(fact.role, sentence, mark, is_definition):
+    # What the sign defines in a display of its own does not hang on the words before it.
+    is_set_off = is_definition and part.is_displayed and tex.DEFINES in part.signs and not _is_in_pieces(sentence, mark)
+    if not is_set_off and not _is_asserted(sentence, mark, is_definition):
+        return None
+    if not _suits(fact.role, sentence, mark, is_definition):
         return None
     if not part.is_displayed and all(map(is_range, claims)) and not fact.is_cited:
         return None  # the reading of the prose takes these, where they are in force
     generic, conditions, is_whole = _restrictions(sentence, mark, claims)
-    if is_definition and _DOMAIN.fullmatch(before) and not _PIECEWISE.search(sentence.words, mark.end()):
+    if is_set_off or is_definition and _DOMAIN.fullmatch(before) and not _PIECEWISE.search(sentence.words, mark.end()):
         conditions, is_whole = [], True
     if not is_whole and not fact.is_cited:
         return None
@@ -87,6 +94,8 @@ def _claims(part: Island, numbers: frozenset[str], conventions: Conventions) -> 
     if not all(signs) or "ne" in signs or not signs:
         return ()
     pieces = pieces_of(words.respelt(part.latex, conventions).rstrip(".,; "))
+    if len(listed := split(pieces, ",")) > 1 and all(map(has_relation, listed)):
+        return tuple(claim for claim in part.claims if is_comparison(claim) and not part.is_ambiguous)
     sides: dict[int, Term] = {}
     for at, side in enumerate(split(pieces, tex.RELATIONS)):
         with suppress(InputError):
@@ -98,7 +107,29 @@ def _claims(part: Island, numbers: frozenset[str], conventions: Conventions) -> 
     claims = [node(op, sides[a], sides[b]) for a, b in spans if (op := _composed(signs[a:b]))]
     if part.signs[-1] == tex.DEFINES and claims and not head(claims[-1].args[0]):  # written with =:
         return (eq(*claims[-1].args[::-1]), *claims[:-1])
+    if part.signs[0] == tex.DEFINES and claims[1:] and claims[0].op != "eq" == claims[1].op:  # x := a ≤ b
+        claims[:2] = claims[1::-1]
     return tuple(dict.fromkeys(claim for claim in claims if claim.free))
+
+
+def _with_parameters(claims: tuple[Term, ...]) -> tuple[Term, ...]:
+    """In L(β₀, β₁, σ²) = ... each argument stands for any value."""
+    symbol, value = claims[0].args
+    own = arguments(symbol)[len(subscripts(symbol)) :]
+    is_plain = all(is_symbol(named(x)) and not stems(*arguments(named(x))) and x in subterms(value) for x in own)
+    if claims[0].op != "eq" or "," not in head(symbol).partition("(")[2] or not is_plain:
+        return claims
+    names = {x: var(f"{kind(named(x))}_{'abcdefgh'[k % 8]}") for k, x in enumerate(own) if x.args}
+    renamed = tuple(substitute(claim, names) for claim in claims)
+    return renamed if stems(symbol.head, *names).isdisjoint(stems(renamed[0].right)) else claims
+
+
+def _is_in_pieces(sentence: Sentence, mark: re.Match[str]) -> bool:
+    """Or is only supposed."""
+    before = re.split(MARK, sentence.words[: mark.start()])[-3:]
+    after = re.split(MARK, sentence.words[mark.end() :])[0]
+    is_a_case = re.search(r"\b(?:if|when|case|otherwise|else)\b", " ".join([*before, after]))
+    return bool(is_a_case or words.SUPPOSED.search(before[-1]) or words.DENIED.search(before[-1]))
 
 
 def _composed(signs: list[str]) -> str:
@@ -111,7 +142,9 @@ def _composed(signs: list[str]) -> str:
 def _is_definition(part: Island, claim: Term, before: str) -> bool:
     symbol, value = named(claim.left), claim.right
     is_named = claim.op == "eq" and bool(head(symbol)) and kind(symbol) not in stems(value)
-    is_said = words.DEFINING.search(before) and not re.search(r"(?:that|which|satisf\w+) $", before)
+    is_said = (words.DEFINING.search(before) or words.APPOSED.search(before)) and not re.search(
+        r"(?:that|which|satisf\w+) $", before
+    )
     if arguments(symbol) and not head(symbol).endswith("_{#}") and re.search(r"\bbe\b.* with $", before):
         is_said = None  # "let B be a matrix with det(B) = tr(B)" speaks of B alone
     return is_named and bool(tex.DEFINES in part.signs or is_said or part.is_displayed and _is_general(symbol, value))
@@ -143,7 +176,7 @@ def _suits(role: Role, sentence: Sentence, mark: re.Match[str], is_definition: b
     before = sentence.words[: mark.start()]
     is_assumed = bool(_SETTING_UP.search(before)) and not words.CONCLUDED.search(before)
     if role is Role.STATEMENT:
-        return is_assumed or is_definition and bool(words.DEFINING.search(before))
+        return is_assumed or is_definition and bool(words.DEFINING.search(before) or words.APPOSED.search(before))
     if role is Role.RESULT:
         return not is_assumed or bool(re.search(r"\b(?:have|has|holds)\b", before))
     return is_definition or role is not Role.DEFINITION
@@ -204,4 +237,7 @@ def _arbitrary(claims: tuple[Term, ...], conditions: list[Term]) -> list[Term]:
 def _indices(claims: tuple[Term, ...]) -> list[Term]:
     parts = [t for claim in claims for t in subterms(claim) if "_{#" in head(t) or "^{(#" in head(t)]
     used = frozenset().union(*[x.free for t in parts for x in arguments(t)])
-    return [x for x in variables(*claims) if x in used and x.name in INDEX_LETTERS]
+    lowered = frozenset().union(*[x.free for t in parts for x in subscripts(t)])
+    return [
+        x for x in variables(*claims) if x.name in (RUNNING_LETTERS if x in lowered else INDEX_LETTERS) and x in used
+    ]

@@ -9,7 +9,7 @@ from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.doubts import note_doubts
 from ltsym.documents.prose.draws import SIGNS, Family, law_in
 from ltsym.documents.prose.in_force import NEAR, passages
-from ltsym.documents.prose.islands import EACH_INDEX, Island, is_range, is_symbol
+from ltsym.documents.prose.islands import EACH_INDEX, Island, is_range, is_symbol, island, optimal
 from ltsym.documents.prose.notation import declared
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.said import Definition, Doubt, Reach, Said
@@ -23,6 +23,7 @@ from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
     TRANSPOSE,
+    anything,
     arguments,
     atom,
     head,
@@ -65,9 +66,19 @@ _DEPENDENT = re.compile(
 )
 _OF_THE_REST = re.compile(r"independent(?:ly)? (?:of|from)|mutually|jointly|\bcop(?:y|ies)\b|\bghost\b|\bfresh\b")
 _SOURCE = re.compile(rf"(?: [a-z]+){{0,3}} (?:from|according to|on) (?P<law>{MARK})")
-_MINIMISER = re.compile(
-    rf"(?P<point>{MARK}) (?P<way>min|max)imi[sz]es? (?P<function>{MARK})(?: over {MARK})?(?=[,.]| and)"
+_OVER = rf"(?: (?:over|on|in) (?P<set>{MARK}))?(?=[,.]| and)"
+_OPTIMUM = r"(?:(?:an?|the|its) )?(?:(?:global|unique|empirical risk) )*(?P<way>min|max)imi[sz]er"
+_MINIMISERS = [
+    re.compile(rf"(?P<point>{MARK}) (?P<way>min|max)imi[sz]es? (?P<function>{MARK}){_OVER}"),
+    re.compile(rf"(?P<point>{MARK})(?:{_IS}| denotes?) {_OPTIMUM} of (?P<function>{MARK}){_OVER}"),
+    re.compile(rf"(?P<function>{MARK}){_IS} (?:[a-z, -]|{MARK} ?-)+ with {_OPTIMUM} (?P<point>{MARK}){_OVER}"),
+]
+_CONFINED = re.compile(r"\b(?:over|among|within|subject|constrain|feasible|class|domain|set|local|empirical risk)")
+_MONOTONE = re.compile(
+    rf"(?P<x>{MARK}){_IS} (?:an? )?(?:(?:positive|strictly|monotonically),? (?:and )?)*"
+    r"(?P<way>(?:non-?)?(?:in|de)creasing)(?! in| with| func| for| after| up)"
 )
+IN = "\\in"
 _CONSTANT = re.compile(rf"(?:(?<!lipschitz )constants?|some) {MARK}|{MARK}[a-z ]* constants?")
 _VANISHING = re.compile(
     rf"{_LIST}(?: (?:be|is|are|equals?)(?: equal to)?(?: both)? (?:zero|0)| vanish(?:es)?)(?=[,.;]|$| and| then)"
@@ -84,6 +95,7 @@ _OF_AN_EVENT = re.compile(r"\b(?:event|probability|chance) that [^,.;:§]*")  # 
 _ENDLESS = re.compile(r"countabl|\binfinit|\bseries\b")
 _INFINITE = re.compile(r"= ?[+-]?\\infty$|\\sim.*(?:Cauchy|Pareto)")
 _RANDOM = r"(?<!non-)(?<!non)(?<!not )random"
+_SETS = re.compile(rf"\b(?:set|setting|take|taking|with) {MARK}$")
 _CUE = re.compile(r"\b(?:let|define|set|put|write|suppose|assume|where|choos\w+)(?: that)?:? $")
 _FOR_SOME = re.compile(
     r"\b(?:some|one|a certain|a single|many|most|there (?:is|are|exists?)|find|choose|pick)\b"
@@ -137,8 +149,9 @@ class _Reading:
         for found in re.finditer(MARK, sentence.words):
             if int(found[0][1:]) not in sentence.read:
                 self._relation(found)
-        takers = [(_RANGES, self._range), (_INDEPENDENT, self._family), ([_MINIMISER], self._minimiser)]
-        for patterns, take in [*takers, ([_VANISHING], self._vanishing), ([_EMPTY], self._empty)]:
+        takers = [(_RANGES, self._range), (_INDEPENDENT, self._family), (_MINIMISERS, self._minimiser)]
+        takers += [([_VANISHING], self._vanishing), ([_EMPTY], self._empty), ([_MONOTONE], self._monotone)]
+        for patterns, take in takers:
             for found in (found for pattern in patterns for found in pattern.finditer(sentence.words)):
                 is_quantifier = any(start <= found.end() - 1 < end for start, end in sentence.understood)
                 if not is_quantifier and sentence.stance(found.end() - 1) != "withheld" and take(found):
@@ -225,7 +238,10 @@ class _Reading:
 
     def _relation(self, found: re.Match[str]) -> None:
         sentence, part = self.sentence, self.sentence.at(found[0])
-        if (stance := sentence.stance(found.start())) == "withheld":
+        stance = sentence.stance(found.start())
+        if words.APPOSED.search(sentence.words, 0, found.start()) and sentence.place is Place.STATEMENT:
+            stance = "stated" if part.subjects and part.signs == ("=",) and not part.is_displayed else stance
+        if stance == "withheld":
             return
         if part.optimality:  # it still raises its doubts, as no model knows all that follows of an optimum
             self.said.facts += part.optimality
@@ -260,10 +276,15 @@ class _Reading:
         return bool(found and " for " in found[0] and inner.intersection(self.sentence.at(found["range"]).subjects))
 
     def _for_every(self, definition: Definition, end: int) -> Definition:
-        """In "a_i = 0 for all i" the value does not show that i is a parameter."""
+        """In "a_i = 0 for all i", or "set a_i = 0", the value does not show that i is a parameter."""
         found = _QUANTIFIER.match(self.sentence.words, end)
         limits = self.sentence.at(found["range"]) if found and re.search("all|every|each|any", found[0]) else None
-        if not limits or limits.signs or definition.parameters or kind(definition.pattern) in stems(definition.value):
+        if definition.parameters or kind(definition.pattern) in stems(definition.value):
+            return definition
+        if not limits and _SETS.search(self.sentence.words, 0, end):
+            indices = [t.variable for t in subterms(self._generalised(eq(definition.pattern, 0))) if t.op == "forall"]
+            return replace(definition, parameters=tuple(indices), is_sure=definition.is_sure and not indices)
+        if not limits or limits.signs:
             return definition
         return replace(definition, parameters=tuple(x for x in arguments(definition.pattern) if x in limits.subjects))
 
@@ -408,13 +429,23 @@ class _Reading:
 
     def _minimiser(self, found: re.Match[str]) -> bool:
         point, function = self.sentence.at(found["point"]), self.sentence.at(found["function"])
-        sets = [claim.args[1] for claim in point.claims if claim.op == "in"]
-        if len(point.subjects) != 1 or len(function.subjects) != 1 or function.signs or len(sets) != 1:
+        said = f"{point.latex.partition(IN)[0]}{IN} {self.sentence.at(found['set']).latex}" if found["set"] else ""
+        sets = [c.args[1] for c in (island(said, frozenset()) if said else point).claims if c.op == "in"]
+        named = properties.subjects_of(function)
+        is_confined = found["set"] or point.signs and point.shape != "vector" or _CONFINED.search(self.sentence.words)
+        if len(point.subjects) != 1 or len(named) != 1 or is_confined and len(sets) != 1 or "(" in head(named[0]):
             return False
-        f, x = function.subjects[0], var("any")
-        best, other = (atom(f"{head(f)}(#)", [*arguments(f), at]) for at in (point.subjects[0], x))
-        self.said.facts.append(forall(x, sets[0], (le if found["way"] == "min" else ge)(best, other)))
-        return True
+        x, is_least = var("any"), found["way"] == "min"
+        value = atom(f"{head(named[0])}(#)", [*arguments(named[0]), x])
+        self.said.facts += optimal(point.subjects[0], x, next(iter(sets), anything(var("points"))), value, is_least)
+        return found.re is _MINIMISERS[0]
+
+    def _monotone(self, found: re.Match[str]) -> bool:
+        (x, *others), way = self.sentence.at(found["x"]).subjects or [ZERO], found["way"].replace("-", "")
+        if not others and head(x) == f"{kind(x)}_{{#}}" and (i := x.argument).op == "var":
+            relation = le if way in ("decreasing", "nonincreasing") else ge
+            self.said.facts.append(forall(i, REALS, relation(atom(head(x), [i + 1]), x)))
+        return False  # its words still raise their doubts
 
 
 def _may_be_matrix(name: str) -> bool:

@@ -20,7 +20,8 @@ NEAR = 6  # sentences before a display within which words that name no symbol st
 def passages(task: Task) -> Iterator[tuple[str, Place, int]]:
     """Each sentence, with where it stands and how far back."""
     far = len(task.before) + 1
-    yield from ((text, Place.DISTANT, far) for text in task.distant if text not in task.before)
+    yield from ((text, Place.DISTANT, far) for text in task.distant if text not in (*task.before, *task.assumed))
+    yield from ((text, Place.EARLIER, max(far, NEAR + 1)) for text in task.assumed)
     yield from ((text, Place.STATEMENT, 0) for text in task.statement)
     for age, text in zip(range(len(task.before), 0, -1), task.before, strict=True):
         yield text, Place.NEAR if age <= NEAR else Place.EARLIER, age

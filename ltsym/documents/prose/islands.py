@@ -87,13 +87,14 @@ def _read(pieces: Pieces, reader: Reader, conventions: Conventions, found: dict)
     if family := _family(left):
         found["count"] = reader.expression(family[1])
         pieces, left = (*family[0], *pieces[len(left) :]), family[0]
+    points: list[Term] = []
     if all(part and letter(part[0]) for part in split(left, ",")):
-        listed = [conventions.applied(reader.expression(part)) for part in split(left, ",")]
-        found["subjects"] = tuple(listed) if all(map(is_symbol, listed)) else ()
+        points = [conventions.applied(reader.expression(part)) for part in split(left, ",")]
+        found["subjects"] = tuple(points) if all(map(is_symbol, points)) else ()
     subjects, right = found.get("subjects", ()), spell(rest[0]) if len(rest) == 1 else ""
-    if len(subjects) == len(rest) == 1 and found["signs"][0] in ("=", "\\in", tex.DEFINES):
+    if len(points) == len(rest) == 1 and head(points[0]) and found["signs"][0] in ("=", "\\in", tex.DEFINES):
         with suppress(InputError):
-            found["optimality"] = _optimality(subjects[0], rest[0], reader, conventions)
+            found["optimality"] = _optimality(points[0], rest[0], reader, conventions)
     match found["signs"]:
         case ():
             return
@@ -126,11 +127,14 @@ def _optimality(point: Term, value: Pieces, reader: Reader, conventions: Convent
     x, domain, body = best.args
     if any(kind(t) == x.name or is_unexplained(t) for t in subterms(body) if t.args):  # as the h of h(z) is
         return ()
-    if x.name == kind(point):  # else a_t would seem to vary with a
+    if x.name == kind(point).partition("_")[0]:  # else a_t would seem to vary with a
         x = var(next((name for name in "uvzy" if name not in stems(point, best)), "any"))
         body = substitute(body, {best.variable: x})
-    compared = (le if best.op == "inf" else ge)(substitute(body, {x: point}), body)
-    return member(point, domain), forall(x, domain, compared)
+    return optimal(point, x, domain, body, best.op == "inf")
+
+
+def optimal(point: Term, x: Term, domain: Term, body: Term, is_least: bool) -> tuple[Term, ...]:
+    return member(point, domain), forall(x, domain, (le if is_least else ge)(substitute(body, {x: point}), body))
 
 
 def _in_numbers(x: Term, name: str, mark: str) -> list[Term]:

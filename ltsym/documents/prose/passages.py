@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from ltsym.documents.prose.assumptions import Assumptions
 from ltsym.documents.prose.inline import asserted_inline
 from ltsym.documents.prose.lasting import NATURES, symbols_in
 from ltsym.documents.prose.scope import Extent, Fact, Ledger, Role
@@ -11,7 +12,7 @@ from ltsym.documents.prose.wording import DISPLAYED, ISLAND, MAX_SENTENCE, lette
 from ltsym.documents.reading.chains import Chain, Display, read_display
 from ltsym.documents.reading.directives import Directives
 from ltsym.documents.reading.headings import with_environments
-from ltsym.documents.reading.outline import CLOSE, OPEN, REFERENCE, UNREAD, Block, directive
+from ltsym.documents.reading.outline import CLOSE, HEADINGS, OPEN, REFERENCE, UNREAD, Block, directive
 from ltsym.documents.reading.references import Titles, labels_by_row, references_in
 from ltsym.documents.reading.requirements import REQUIRE, REQUIRE_ALL, required_signs
 from ltsym.documents.reading.sources import Library
@@ -24,6 +25,9 @@ REACH_BEFORE, REACH_AFTER = 24, 3  # sentences
 OPENING = 3  # sentences before a display that may belong to its statement
 FORWARDS = ("", "\\implies", "\\therefore")  # the arrows after which a relation is asserted
 _STATEMENT = re.compile(r"th(eore)?m|lem|prop|cor|claim|fact|exercise|problem")
+_LASTING = re.compile(r"def|assum|frame|block")  # what they set up stays in force
+_ASSUMPTION = re.compile(r"assum")
+_OF = re.compile(r"\[(?:proof )?of (?:\[[^\]]*\]|[^\]])*(?:\(ref\)|\d)[^\]]*\]", re.IGNORECASE)  # a proof's title
 _PROOF = re.compile(r"proof|pf|solution")
 
 
@@ -38,6 +42,7 @@ class Task:
     after: tuple[str, ...] = ()
     statement: tuple[str, ...] = ()  # of the theorem being proved
     distant: tuple[str, ...] = ()  # earlier sentences that say what kind of thing one of the chain's symbols is
+    assumed: tuple[str, ...] = ()  # sentences of other sections that still hold
     given: tuple[str, ...] = ()  # by the author, for ltsym
     arrow: str = ""  # that joins it to the relation before it
     premise: str = ""  # that relation
@@ -116,10 +121,12 @@ class _Walk:
         self.blocks, self.library, self.directives, self.inline = blocks, library, directives, inline
         self.chains: list[Located] = []
         self.scopes = [Extent("", given=directives.standing()), Extent("")]
-        self.ledger, self.titles = Ledger(), Titles()
+        self.ledger, self.titles, self.assumptions = Ledger(), Titles(), Assumptions()
+        self.level = len(HEADINGS)  # of the last heading
         self.lead = ""
         self.cited: list[str] = []  # since the last display
         self.theorem = Extent("")  # the last one, until its proof is over
+        self.theorems: dict[str, Extent] = {}  # by label, number or title
         self.natures: dict[str, str] = {}
         self.ignoring = False
         self.recent: list[str] = []  # the last few sentences, whatever their scope
@@ -149,8 +156,12 @@ class _Walk:
         scope = self.scopes[-1]
         if not scope.sentences and not self.lead and _STATEMENT.match(scope.name):
             scope.names += self.titles.of(block.text)
+        if not scope.sentences and not self.lead and _PROOF.match(scope.name) and (title := _OF.match(block.text)):
+            names = [*block.references[: title[0].count(REFERENCE)], *self.titles.cited_in(title[0])]
+            self._begin_proof(scope, next((self.theorems[name] for name in names if name in self.theorems), None))
         scope.names += block.labels
         self.cited += [*_each(block.references), *self.titles.cited_in(block.text)]
+        scope.cited += self.cited if _STATEMENT.match(scope.name) else []
         *whole, lead = sentences(f"{self.lead} {block.text}")
         if following.kind != "display" and lead.strip():
             whole, lead = [*whole, lead], ""
@@ -172,6 +183,7 @@ class _Walk:
 
     def _remember(self, sentence: str) -> None:
         self.ledger.enter(sentence, self.scopes)
+        self.assumptions.enter(sentence, any(each.name and not _LASTING.match(each.name) for each in self.scopes))
         self.scopes[-1].sentences.append(sentence)
         self.recent.append(sentence)
         self.used |= _letters(self.recent[:-OPENING])
@@ -195,30 +207,42 @@ class _Walk:
         if block.kind == "section" or block.text == "document":
             if block.text == "document" or not any(scope.sentences for scope in scopes):
                 scopes[0].given += scopes[-1].given  # said before the text begins, it holds throughout
+            if block.kind == "section":
+                self.assumptions.begin_section(block.level, self.level, scopes[1].sentences[-REACH_BEFORE:])
+                self.level = block.level
             self.scopes, self.theorem = [scopes[0], Extent("")], Extent("")
         elif block.kind == "begin":
             scopes.append(scope := Extent(block.text, first_chain=len(self.chains)))
             if _PROOF.match(block.text):
-                scope.statement = tuple(self.theorem.sentences[-REACH_BEFORE:])
-                scope.facts = [(replace(f, role=Role.STATEMENT), used) for f, used in self.theorem.facts[:-1]]
-            elif _STATEMENT.match(block.text):
+                self._begin_proof(scope, self.theorem)
+            elif _STATEMENT.match(block.text) or _ASSUMPTION.match(block.text):
                 scope.names += block.labels or self.titles.numbered(block.text)
         elif block.text in [scope.name for scope in scopes[2:]]:
             while (closed := scopes.pop()).name != block.text:
                 pass
             self._close(closed)
 
+    def _begin_proof(self, proof: Extent, theorem: Extent | None) -> None:
+        """None for a theorem that is not known, as one in another file is not."""
+        self.theorem = theorem or Extent("")
+        proof.statement, proof.cited = tuple(self.theorem.sentences[-REACH_BEFORE:]), self.theorem.cited
+        proof.facts = [(replace(fact, role=Role.STATEMENT), used) for fact, used in self.theorem.facts[:-1]]
+
     def _close(self, closed: Extent) -> None:
         if _STATEMENT.match(closed.name):
             self.ledger.state(closed)
             self.theorem = closed
+            self.theorems |= dict.fromkeys(closed.names, closed)
         elif _PROOF.match(closed.name):
             self._conclude(closed)
             self.theorem = Extent("")
-        elif closed.name.startswith(("def", "assum", "frame", "block")):  # what they set up stays in force
+        elif _LASTING.match(closed.name):
             self.scopes[-1].sentences += closed.sentences
             self.scopes[-1].facts += [pair for pair in closed.facts if not closed.name.startswith("def")]
             self.ledger.state(closed)
+            self.assumptions.named |= dict.fromkeys(
+                closed.names if _ASSUMPTION.match(closed.name) else (), closed.sentences
+            )
 
     def _conclude(self, proof: Extent) -> None:
         """The last chain of a theorem may lean on the last of its proof, unless that rests on a case."""
@@ -286,8 +310,12 @@ class _Walk:
         """`lead` has the chains of the same display that come before it."""
         shown, opening = _marked(chain), context.before[-OPENING:]
         used = self.used | _letters([text for text in self.recent if text not in opening])
+        own = [context.lead.rpartition(DISPLAYED)[2], *context.remarks, context.trail]
+        names = [*cited, *[name for scope in self.scopes for name in scope.cited]]
+        near = [*context.statement, *context.before, context.lead]
         task = replace(
             context,
+            assumed=self.assumptions.at(_letters([shown]), " ".join(own), names, near),
             sides=tuple(map(spell, chain.sides)),
             relations=tuple(relation.text for relation in chain.relations),
             distant=tuple(dict.fromkeys(filter(None, map(self.natures.get, symbols_in(shown))))),

@@ -35,7 +35,7 @@ _DECLARED = {
     r"(?<![-\w])convex (?:set|subset|body|domain)": "a convex set",
     r"positive[ -]semi-? ?definite|\bpsd\b": "psd",
     r"positive[ -]definite": "positive definite",
-    r"(?<![-\w])symmetric": "symmetric",
+    r"(?<![-\w])symmetric|(?<![-\w])covariance(?= matri)": "symmetric",
     r"(?<![-\w])(?:invertible|non-?singular)": "invertible",
     r"orthogonal(?= matri)": "orthogonal",
     rf"{_VALUE} ?-sub-?gaussian|sub-?gaussian with parameter {_VALUE}": "subgaussian({})",

@@ -8,10 +8,11 @@ from enum import Enum
 from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.islands import island
 from ltsym.documents.reading.outline import UNREAD
-from ltsym.letters import INDEX_LETTERS
+from ltsym.letters import INDEX_LETTERS, RUNNING_LETTERS
 from ltsym.syntax.latex_in.atoms import kind
 
 MAX_FACTS, MAX_CITED = 14, 10  # that one chain is given
+MAX_SHAPES = 4  # of one letter that are defined: L(w), L_n(w), L*
 MAX_KEPT = 60  # of one section or environment
 
 _RELATION = re.compile(r"[=<>≤≥]|\\(?:[lg]eq?(?:slant)?|coloneqq|eqqcolon|triangleq)(?![A-Za-z])")
@@ -71,6 +72,7 @@ class Extent:
     given: list[str] = field(default_factory=list)
     facts: list[tuple[Fact, frozenset[str]]] = field(default_factory=list)  # each with its letters
     names: list[str] = field(default_factory=list)  # by which it may be cited
+    cited: list[str] = field(default_factory=list)  # by a theorem's statement, which may name its assumptions
     case: list[Fact] | None = None  # the facts since a case was opened
     is_local: bool = False
     is_aside: bool = False  # the case is only a sentence that began with "if"
@@ -92,7 +94,7 @@ class Ledger:
 
     def __init__(self) -> None:
         self.named: dict[str, list[Fact]] = {}  # by label, number or title
-        self.definitions: dict[str, Fact] = {}  # the latest for each symbol, whatever its section
+        self.definitions: dict[str, dict[str, Fact]] = {}  # the latest for each letter and shape, whatever its section
         self.pending: dict[str, tuple[int, list[str]]] = {}  # chains whose sentence is not over: numbers and labels
         self.withheld: set[str] = set()  # chains that are only said to be equivalent to others
         self.last: list[Fact] = []  # those of the last sentence
@@ -113,7 +115,8 @@ class Ledger:
                 and not any(each.is_local or each.is_aside for each in extents)
                 and (symbol := _defined(fact, own.name))
             ):
-                self.definitions[symbol] = replace(fact, role=Role.DEFINITION)
+                shapes = {**self.definitions.get(symbol, {}), _shape(fact.marked): replace(fact, role=Role.DEFINITION)}
+                self.definitions[symbol] = dict(list(shapes.items())[-MAX_SHAPES:])
         del own.facts[:-MAX_KEPT]
         own.is_aside = own.is_aside or bool(_ASIDE.match(sentence.lower()))
 
@@ -139,10 +142,11 @@ class Ledger:
         """A letter that is brought in anew, or is given a second value, is no longer that of the earlier facts."""
         own, first = extents[-1], next(iter(words.letters_in(latex)), "")
         is_alone = bool(re.match(r"(?:\d+ ?(?:<|\\leq?) ?)?[a-z](?![_^(A-Za-z])", latex))
-        if first in INDEX_LETTERS and is_alone:
+        if first in RUNNING_LETTERS and (is_alone or first not in INDEX_LETTERS):
             if _SOME.search(before[-40:]) or not _ANY_INDEX.fullmatch(latex.replace(" ", "")):
                 own.particular.add(first)
-            return
+            if first in INDEX_LETTERS:
+                return
         is_equation = bool(_EQUATION.search(latex))
         if not (_GIVEN_A_VALUE if is_equation else _BROUGHT_IN).search(before):
             return
@@ -190,7 +194,10 @@ class Ledger:
         near.sort(key=lambda pair: len(pair[1] - letters - INDEX_LETTERS) > 3)
         found += [fact for fact, _ in near[:MAX_FACTS]]
         reached = letters.union(*map(_letters, found[:4]))
-        found += [trial.definitions[letter] for letter in sorted(reached) if letter in trial.definitions]
+        found += [fact for letter in sorted(reached) for fact in reversed(trial.definitions.get(letter, {}).values())]
+        own = [fact for letter in letters for fact in trial.definitions.get(letter, {}).values()]
+        further = sorted(set().union(*map(_letters, own)) - reached)
+        found += [fact for letter in further for fact in trial.definitions.get(letter, {}).values()][:MAX_FACTS]
         distinct: dict[tuple[str, int], Fact] = {}
         for fact in found:
             distinct.setdefault((fact.sentence, fact.position), fact)
@@ -199,6 +206,12 @@ class Ledger:
 
 def _letters(fact: Fact) -> frozenset[str]:
     return frozenset(words.letters_in(fact.marked))
+
+
+def _shape(marked: str) -> str:
+    """Of the symbol that is defined: its marks and scripts, and whether it is called."""
+    left = _EQUATION.split(marked.removeprefix(words.DISPLAYED))[0]
+    return re.sub(r"(?<![A-Za-z\\])[a-z](?![A-Za-z])|[{} :]", "", re.sub(r"(?<!\{)\(.*", "(", left))
 
 
 def _inline(sentence: str) -> Iterator[tuple[str, str]]:

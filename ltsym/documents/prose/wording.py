@@ -38,7 +38,9 @@ ASSUMED = _any_of(
 SUPPOSING = _any_of("suppos* assum* since because if when")  # followed by words alone, it hides a hypothesis
 CONDITIONAL = _any_of("^at(?=_§|_$) if when whenever for(?!_some) provided (?<!this_)case once as_long_as as_soon_as")
 CONCLUDED = _any_of("then thus hence therefore impl(?:y|ies) gives? yields? get obtain follows")
-DENIED = _any_of(r"not never no nor neither cannot \w+n't fails? violat* false might may could would")
+DENIED = _any_of(
+    r"not never no nor neither cannot \w+n't fails? violat* false(?!_(?:pos|neg|disc|alarm)) might may could would"
+)
 WISHED = _any_of(
     "unless whether wants? wish show prove claim needs? otherwise without(?!_loss) instead suffices "
     "goal aim hope except"
@@ -57,7 +59,8 @@ SUPPOSED = _any_of(
 )
 REQUIRED = _any_of(
     "solv* solutions? roots?_of equat(?:e|ing|ion) requir* needs? wants? provided iff only_if unless whenever when "
-    "for_which such_that so_that satisf* ensur* suffic* enough conditions? constraints? balanc* must if assum* suppose"
+    "for_which such_that so_that satisf* ensur* suffic* enough conditions? constraints? balanc* must if "
+    "(?<!by_)(?<!under_)(?<!from_)assum* suppose"
 )
 APPROXIMATE = _any_of(
     "approximat* rough* heuristic* asymptotic* up_to_(?:a_)?(?:const|log|lower|first|second)* ignor* neglect* "
@@ -118,6 +121,8 @@ CONFINING = _any_of(
     "fraction proportion as_in"
 )
 DEFINING = _any_of("defin* denot* writ* let letting call* where set setting put choos* take taking updat*")
+# These name the symbol that an equation after them defines, whatever its sentence goes on to say of it.
+APPOSED = re.compile(r"\bthe (?:[a-z-]+ )?(?:sum|average|function|(?:random )?variable|quantity|update(?: rule)?) $")
 EVERYWHERE = _any_of("always surely outside in_general every_outcome")
 NUMBERS = r"(?:real|positive|non-?negative|negative|natural|integers?|numbers?|reals)"
 # Words that say nothing of what a symbol stands for.
@@ -176,4 +181,4 @@ def respelt(latex: str, conventions: Conventions) -> str:
 
 def plain_letter(name: str) -> str:
     """A symbol's name as `letters_in` gives it."""
-    return re.sub(r"'|_(?:star|dagger|plus|minus)", "", name)
+    return re.sub(r"'|_(?:star|dagger|plus|minus|any)", "", name)

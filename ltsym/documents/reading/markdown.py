@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ltsym.documents.reading.markdown_blocks import Leaf, leaves
 from ltsym.documents.reading.markdown_spans import Span
+from ltsym.documents.reading.outline import HEADINGS
 from ltsym.documents.reading.sources import Library
 from ltsym.syntax.latex_in.tokens import PARAGRAPH, Token, placed, tokenize
 
@@ -91,7 +92,7 @@ class _Cell:
                 yield self._token(PARAGRAPH, leaf.end)
             else:
                 if leaf.kind == "heading" and not divisions:
-                    yield self._token("\\section", leaf.start)
+                    yield self._token(HEADINGS[min(len(leaf.label), len(HEADINGS)) - 1], leaf.start)
                 yield from self._paragraph(leaf, doubles_are_inline)
         for name in filter(None, reversed(divisions)):
             yield from self._made(f"\\end{{{name}}}", len(self.text))

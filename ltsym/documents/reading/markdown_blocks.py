@@ -25,7 +25,7 @@ _PROSE = re.compile(
 
 @dataclass(frozen=True)
 class Leaf:
-    """`label` is what opens a division: the words after its colons, its fence or its !!!."""
+    """`label` is what opens a division: the words after its colons, its fence or its !!!. A heading has its #s."""
 
     kind: Literal["paragraph", "heading", "open", "close", "code"]
     start: int
@@ -68,7 +68,7 @@ def _paragraph(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     """A formula holds its lines together, though they start as a quotation, a list or a heading would."""
     scanner, interruptions = state.env["scanner"], state.md.block.ruler.getRules("paragraph")
     line, at, spans, limit = first, _first(state, first), [], state.eMarks[end - 1]
-    is_heading = bool(re.match(r"#{1,6}(?:\s|$)", _text(state, first)))
+    marks = "".join(re.findall(r"^#{1,6}(?=\s|$)", _text(state, first)))
     outer, state.parentType = state.parentType, "paragraph"
     while True:
         while span := scanner.next(at, state.eMarks[line], limit):
@@ -77,7 +77,7 @@ def _paragraph(state: StateBlock, first: int, end: int, silent: bool) -> bool:
             while at > state.eMarks[line]:
                 line += 1
         line += 1
-        if is_heading or line >= end or state.isEmpty(line):
+        if marks or line >= end or state.isEmpty(line):
             break
         is_lazy = state.sCount[line] < 0 or state.sCount[line] - state.blkIndent > 3
         if not is_lazy and any(rule(state, line, end, True) for rule in interruptions):
@@ -85,7 +85,7 @@ def _paragraph(state: StateBlock, first: int, end: int, silent: bool) -> bool:
         at = _first(state, line)
     state.parentType, state.line = outer, line
     place = _first(state, first), state.eMarks[line - 1]
-    _add(state, Leaf("heading" if is_heading else "paragraph", *place, tuple(spans), _margins(state, first, line)))
+    _add(state, Leaf("heading" if marks else "paragraph", *place, tuple(spans), _margins(state, first, line), marks))
     return True
 
 

@@ -19,7 +19,7 @@ DOUBT, SURE = "\\doubt ", "\\sure "  # around the branches of an undecided test;
 MAX_DISPLAY, MAX_PARAGRAPHS = 100_000, 12  # tokens; blank lines inside an environment
 _OTHER_DISPLAYS = tex.words("numcases subnumcases mathpar dseries darray mini maxi argmini argmaxi subeqnarray")
 _LETTERS = tex.commands("i j l L o O ss ae oe aa AE OE AA relax")  # that may stand inside a word
-_HEADINGS = tex.commands("part chapter section subsection subsubsection")
+HEADINGS = ("\\part", "\\chapter", "\\section", "\\subsection", "\\subsubsection")
 _BREAKS = tex.commands("par item paragraph subparagraph")
 _SILENT = tex.commands("vspace hspace index url color textcolor includegraphics cite citep citet")
 _SETTERS = tex.commands("setlength addtolength setcounter addtocounter")
@@ -37,6 +37,7 @@ class Block:
     labels: tuple[str, ...] = ()  # that are set in the prose, or that name an environment
     references: tuple[str, ...] = ()  # the label of each REFERENCE in the prose
     formulas: tuple[tuple[Token, ...], ...] = ()  # those of the prose
+    level: int = 0  # of a section's heading
 
 
 def directive(token: Token) -> Block | None:
@@ -131,8 +132,8 @@ class _Outliner:
             self._environment(token, stream.name())
         elif text in _BREAKS:
             self._add()
-        elif text in _HEADINGS:
-            self._add(Block("section"))
+        elif text in HEADINGS:
+            self._add(Block("section", level=HEADINGS.index(text)))
             self._end_title(token)
         elif text in _SETTERS:
             stream.argument()

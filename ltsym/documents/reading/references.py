@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from ltsym.documents.reading.outline import REFERENCES
 from ltsym.syntax.latex_in.tokens import Token, text_of
 
-_KINDS = {"th": "theorem", "le": "lemma", "pr": "proposition", "co": "corollary", "cl": "claim", "fa": "fact"}
-_NUMBERED = re.compile(r"\b(?:(?:theorem|lemma|proposition|corollary|claim|fact) \d+(?:\.\d+)*)|\((?:[\d.]+|\*+)\)")
+_KINDS = {kind[:2]: kind for kind in ("theorem", "lemma", "proposition", "corollary", "claim", "fact", "assumption")}
+_NUMBERED = re.compile(rf"\b(?:(?:{'|'.join(_KINDS.values())}) \d+(?:\.\d+)*)|\((?:[\d.]+|\*+)\)")
 _TITLE = re.compile(r"(?:\w+ [\d.]+ ?)?[\[(]([^\])]{3,60})[\])]")
 _NAMING = re.compile(r"\\(label|tag)\*? ?\{([^{}]*)\}")
 _CITING = re.compile(rf"(?:{'|'.join(map(re.escape, sorted(REFERENCES)))})\*? ?\{{([^{{}}]*)\}}")
@@ -24,8 +24,9 @@ class Titles:
     def numbered(self, environment: str) -> list[str]:
         """The next theorem's number, whether its kind is counted alone or with the others."""
         kind = _KINDS.get(environment[:2], environment)
-        self.counts.update([kind, ""])
-        return [f"{kind} {self.counts[kind]}", f"{kind} {self.counts['']}"]
+        counters = [kind] if kind == "assumption" else [kind, ""]
+        self.counts.update(counters)
+        return [f"{kind} {self.counts[counter]}" for counter in counters]
 
     def of(self, opening: str) -> list[str]:
         """The title in brackets with which a theorem opens, if it has one."""

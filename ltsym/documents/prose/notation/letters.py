@@ -177,7 +177,7 @@ def values(text: str) -> Iterator[Override]:
     for inclusion in re.findall(math(rf"({WITHIN}*\\su[bp]set{WITHIN}*)"), text):
         marked += "".join(OPEN + side + CLOSE for side in re.split(r"\\su[bp]set(?:n?eq)?", inclusion))
     yield from said(sets_in(marked), table.SET)
-    marked = described(text, _NOT_COMMUTING)
+    marked = re.sub(math(rf"{WITHIN}*\\in\\mathbb\{{R\}}(?:\^\{{\w\}})?"), "", described(text, _NOT_COMMUTING))
     marked += (
         " ".join(re.findall(math(rf"{WITHIN}*\\in ?[A-Z]"), text))
         if re.search(r"\ba(?: [a-z-]+)? group\b(?! of)", text)
