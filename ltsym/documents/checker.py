@@ -56,7 +56,7 @@ def report_on(
 ) -> Report:
     """Where no text has changed since the last run, its report."""
     parts = _expanded(paths, library)
-    spelt = [(chosen, [(b.kind, b.text, text_of(b.tokens)) for b in blocks]) for blocks, chosen in parts]
+    spelt = [(chosen, [(b.kind, b.text, b.level, text_of(b.tokens)) for b in blocks]) for blocks, chosen in parts]
     key = digest(timeout, [(source.path, source.text) for source in library.sources], sorted(library.problems), spelt)
     last = LastReport(paths[0], key) if use_cache else None
     if last and (report := last.load()):

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from ltsym.documents.judging import proving
+from ltsym.kernel.logic import ABSURD
+
 
 def documents(label):
     lines = (Path(__file__).parent / "scopes.txt").read_text(encoding="utf-8").splitlines()
@@ -58,3 +61,18 @@ def test_the_other_tail_is_no_slip(check):
     bound = r"\le \exp(-\epsilon^2/(2c))"
     tails = rf"\[ \Pr(Z\ge\epsilon) {bound}. \] Similarly, \[ \Pr(Z\le-\epsilon) {bound}. \]"
     assert check(rf"Let $\epsilon>0$ and $c>0$. We have {tails}").steps[-1].severity == "note"
+
+
+def test_a_slow_machine_proves_nothing_from_a_contradiction(check, monkeypatch):
+    text = r"Suppose that $a\ge\langle u,v\rangle$. Suppose that $a<\langle u,v\rangle$. \[ \|w\|^2\le\|w+v\|^2. \]"
+    solve, now = proving.solve, [0]
+
+    def slowly(goal, timeout, rounds):
+        if goal.claim is ABSURD:
+            monkeypatch.setattr("ltsym.terms.clock.monotonic", lambda: now.insert(0, now[0] + 100) or now[0])
+        return solve(goal, timeout, rounds)
+
+    monkeypatch.setattr("ltsym.terms.clock.monotonic", lambda: 0)
+    monkeypatch.setattr(proving, "solve", slowly)
+    assert check(text).steps[-1].status != "proved"
+    assert now[0]

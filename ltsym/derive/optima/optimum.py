@@ -79,7 +79,7 @@ def optimise(
 
 
 def promising_point(objective: Term, x: Term, domain: Sequence[Term], maximum: bool) -> Term | None:
-    """For an objective without parameters, a point that seems best. Nothing is proved of it."""
+    """A point that seems best, if one does whatever the parameters are. Nothing is proved of it."""
     with suppress(NoShape, NoClosedForm, Split):
         shape = Survey(objective, x, -1 if maximum else 1, context_of(domain)).shape()
         return best.point if (best := shape.anchors[shape.best]).attained else None

@@ -1,7 +1,7 @@
 """A chain's steps as they can be read, and each reading as a claim with its hypotheses."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
@@ -31,17 +31,20 @@ from ltsym.syntax.latex_in.atoms import (
     TRANSPOSE,
     arguments,
     as_array,
+    as_chance,
     as_round,
     atom,
     head,
+    is_unsaid,
     kind,
     stems,
 )
 from ltsym.syntax.latex_in.grammar import Reader
+from ltsym.syntax.latex_in.operators import names_a_chance
 from ltsym.syntax.latex_in.pieces import pieces_of
 from ltsym.syntax.latex_in.readings import INDEX, MAX_READINGS, Choices, Reading, readings
 from ltsym.syntax.latex_in.tokens import Unreadable
-from ltsym.terms.build import ONE, REALS, conjuncts, forall, is_comparison
+from ltsym.terms.build import ONE, REALS, conjuncts, forall, is_comparison, member
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.tree import Term, node, subterms, var
@@ -50,6 +53,7 @@ MAX_SIZE = 600  # of a step
 MAX_FACTS = 16
 NEIGHBOURS = 3  # sides on either hand that are consulted about a step's symbols
 OPERATORS = frozenset([*AVERAGES, NORM, INNER, TRANSPOSE, DERIVATIVE, ""])
+Change = Callable[[Term], Term]
 
 
 @dataclass(frozen=True)
@@ -88,8 +92,11 @@ class Chain:
             self.sides = [self._side(latex, self.numbers) for latex in task.sides]
             self.said = read_prose(task, self.numbers, stems(*filter(None, self.sides)), self.conventions)
         self.said.facts += _of_each_value(self.said.values, filter(None, self.sides))
+        self.said.facts += _among_all_points(self.said.facts, [side for side in self.sides if side])
         self.said.definitions[:0] = _sample_means(self.said.averages, filter(None, self.sides))
         self.premises: tuple[Term, ...] = ()  # earlier facts, which every claim is given
+        self.changes: tuple[Change, ...] = ()  # of the step and its hypotheses, after which it says no less
+        self.generalised: Change = lambda step: step  # of the step alone
         self._classify()
 
     def _numbers(self) -> frozenset[str]:
@@ -104,8 +111,12 @@ class Chain:
         used |= {name for claim in nearby for name in _used_as_numbers(claim)} & doubtful
         parts = [t for term in (*first, *nearby) for t in subterms(term)]
         applied = {head(t).partition("(")[0] for t in parts if _is_call(t)}
-        arrays = {head(t.args[1]) for t in parts if _is_row(t)} - declared
+        rows = [t for t in parts if t.op == "apply" and head(t) == TRANSPOSE]
+        is_no_horizon = any(map(_is_row, rows)) and "T" not in stems(*first)
+        arrays = {head(t.args[1]) for t in rows if _is_row(t) or is_no_horizon and head(t.args[1])} - declared
         marks = {*map(as_array, arrays - applied), *map(as_round, _rounds(parts, declared))}
+        with suppress(InputError):
+            marks |= {as_chance(name) for latex in self.task.sides for name in names_a_chance(pieces_of(latex))}
         return declared | used - applied - arrays - OPERATORS - indexed | marks
 
     def leaning_on(self, definitions: Sequence[Definition], premises: Sequence[Term]) -> "Chain":
@@ -114,6 +125,11 @@ class Chain:
         other.said = replace(self.said, definitions=[*self.said.definitions, *definitions])
         other.premises = (*self.premises, *premises)
         other._classify([*premises, *[definition.value for definition in definitions]])
+        return other
+
+    def recast(self, changes: Sequence[Change], generalised: Change | None = None) -> "Chain":
+        other = copy(self)
+        other.changes, other.generalised = (*self.changes, *changes), generalised or self.generalised
         return other
 
     def _classify(self, brought_in: Sequence[Term] = ()) -> None:
@@ -199,12 +215,12 @@ class Chain:
         vectors = {name for name in own if name.startswith("bf") or name in self.said.vectors - entries}
         return matrices, vectors - matrices
 
-    def _plain(self, term: Term) -> Term:
+    def plain(self, term: Term) -> Term:
         """In the arithmetic of numbers."""
         term, (matrices, vectors) = in_order(term, *self.arrays), self.arrays
-        if DERIVATIVE not in stems(term):
-            return term
-        return differentiated(term, dependences(self.terms, self.said.definitions), matrices | vectors)
+        if DERIVATIVE in stems(term):
+            term = differentiated(term, dependences(self.terms, self.said.definitions), matrices | vectors)
+        return reduce(lambda changed, change: change(changed), self.changes, term)
 
     def claim(self, step: int, written: Term, everything: bool = True, premise: Term | None = None) -> Claim:
         """With `everything` that the prose says of its symbols, or with their ranges alone."""
@@ -213,14 +229,14 @@ class Chain:
         definitions = self.said.definitions if everything else []
 
         def prepared(term: Term, noted: dict[Definition, None]) -> Term:
-            return with_named_balls(self._plain(expanded(term, definitions, noted)), balls)
+            return with_named_balls(self.plain(expanded(term, definitions, noted)), balls)
 
         def of_reals(fact: Term) -> Term | None:
             with suppress(NotReal):
                 return self.unreal.hidden(prepared(fact, {}))
             return None
 
-        statement = self.unreal.hidden(prepared(written, used), is_step=True)
+        statement = self.generalised(self.unreal.hidden(prepared(written, used), is_step=True))
         neighbours = [*self.sides[max(0, step - NEIGHBOURS) : step], *self.sides[step + 2 : step + 2 + NEIGHBOURS]]
         candidates = {f: real for f in self.said.facts if (everything or ranged_by(f)) and (real := of_reals(f))}
         assumed = [*self.premises, *(conjuncts(premise) if premise else ())]
@@ -251,7 +267,7 @@ class Chain:
 
     def relowered(self, claim: Claim, written: Term) -> Term:
         """Another statement in the claim's symbols."""
-        prepared = with_named_balls(self._plain(expanded(written, claim.definitions, {})), dict(claim.balls))
+        prepared = with_named_balls(self.plain(expanded(written, claim.definitions, {})), dict(claim.balls))
         return claim.lowering.claim(self.unreal.hidden(prepared, is_step=True))
 
 
@@ -279,6 +295,14 @@ def _of_each_value(values: Sequence[tuple[Term, Term]], sides: Iterable[Term]) -
                 ):
                     fact = properties.of(claim, atom(head(value), points))
                     yield reduce(lambda body, x: forall(x, REALS, body), reversed(points), fact)
+
+
+def _among_all_points(facts: Sequence[Term], sides: Sequence[Term]) -> list[Term]:
+    """A minimiser with no set does as well as each point at which the sides call its function."""
+    calls = [t for side in sides for t in subterms(side) if head(t).endswith("(#)") and t.args and t.free <= side.free]
+    bests = [fact for fact in facts if fact.op == "forall" and is_unsaid(fact.domain)]
+    rivals = [(t, best) for best in bests for t in calls if head(t) in map(head, subterms(best.body))]
+    return list(dict.fromkeys(member(t.args[-1], best.domain) for t, best in rivals))
 
 
 def core(fact: Term) -> Term:

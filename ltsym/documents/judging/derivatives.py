@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ltsym.documents.prose.said import Definition
 from ltsym.elaborate.conventions import rebuilt
 from ltsym.kernel.calculus import derivative, is_smooth
-from ltsym.syntax.latex_in.atoms import AVERAGES, DERIVATIVE, arguments, atom, head, kind, stems
+from ltsym.syntax.latex_in.atoms import AVERAGES, DERIVATIVE, arguments, atom, head, is_unsaid, kind, stems
 from ltsym.terms.build import ZERO, add
 from ltsym.terms.definedness import is_finite_range
 from ltsym.terms.sorts import BINDERS, NUMBER
@@ -47,7 +47,7 @@ def differentiated(term: Term, moving: Pairs, arrays: set[str]) -> Term:
     x, body = f.variable, f.body
     letters = frozenset([_letter(x), *[y for y, on in moving if on == _letter(x)]])
     direction = _Direction(x, head(term), tuple(indices), letters)
-    is_opaque = x not in body.free or _letter(x) in arrays
+    is_opaque = x not in body.free and bool(body.free) or _letter(x) in arrays
     return substitute(direction.unknown(body) if is_opaque else direction.slope(body), {x: point})
 
 
@@ -87,7 +87,7 @@ class _Direction:
         return self.x not in term.free and (is_another or self.letters.isdisjoint(names))
 
     def _of_part(self, term: Term) -> Term:
-        is_termwise = term.op == "sum" and (is_finite_range(term.domain) or head(term.domain).startswith("(all "))
+        is_termwise = term.op == "sum" and (is_finite_range(term.domain) or is_unsaid(term.domain))
         if is_termwise and self._is_fixed(term.domain) and self._is_fixed(term.variable):
             return Term("sum", (*term.args[:2], self.slope(term.body)))
         if head(term) == f"{kind(term)}(#)" and kind(term).isalpha() and kind(term) not in (*self.letters, *_OTHERS):

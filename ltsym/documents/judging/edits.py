@@ -14,9 +14,11 @@ from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
     DERIVATIVE,
     EXPECTATION,
+    GRADIENT,
     INNER,
     NORM,
     TRANSPOSE,
+    arguments,
     head,
     is_unexplained,
     kind,
@@ -176,6 +178,12 @@ def _is_index(holders: list[Term]) -> bool:
     return any(is_unknown_function(t) and "(#" not in head(t).replace("^{({#", "") for t in holders)
 
 
+def _labels(call: Term) -> tuple[Term, ...]:
+    """The t of f_t(x), and of its gradient."""
+    is_gradient = head(call).startswith(GRADIENT)
+    return arguments(call)[is_gradient:-1] if is_unknown_function(call) and "}(#)" in head(call) else ()
+
+
 @dataclass(frozen=True)
 class _Alphabet:
     """What else the step is written with."""
@@ -186,7 +194,7 @@ class _Alphabet:
     def retyped(self, term: Term, holders: list[Term]) -> Variants:
         """One sign or digit is wrong, missing or too many."""
         parent = holders[-1].op if holders else ""
-        if _is_index(holders):
+        if _is_index(holders) or parent == "apply" and term in _labels(holders[-1]):
             if parent == "apply" and term.free:
                 yield from ((new, Slip.INDEX) for new in _shifted(term))
             return
@@ -211,6 +219,8 @@ class _Alphabet:
             yield term.args[0], Slip.EXPONENT
         elif term.op not in ("num", "neg") and parent != "pow":
             yield from ((new, Slip.EXPONENT) for new in (term**2, sqrt(term)))
+        if term.op == "add" and term.args[1:] in ((ONE,), (-ONE,)) and is_symbol(term.args[0]) and parent == "div":
+            yield term.args[0], Slip.CONSTANT  # off by one
         if term.op == "div":
             yield term.numerator, Slip.FACTOR if term.denominator.free else Slip.CONSTANT
         if term.op == "mul":

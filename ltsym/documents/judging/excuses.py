@@ -41,6 +41,7 @@ from ltsym.syntax.latex_in.atoms import (
 )
 from ltsym.syntax.layout import factors
 from ltsym.terms.sorts import BINDERS
+from ltsym.terms.substitution import alike
 from ltsym.terms.tree import Term, subterms
 
 _ZERO = re.compile(r"zero|vanish|negligib|\bno\b|without|noiseless")
@@ -72,7 +73,8 @@ def why_not_a_claim(evidence: Evidence, is_stated: bool = False) -> str:
     if chain.task.is_defining or is_only_supposed(chain):
         return f"it is not asserted ({chain.said.unasserted or 'it stands in a definition'})"
     is_worked_out = chain.said.required.startswith("deriv") and kind(left) == DERIVATIVE and bool(right.free)
-    if chain.task.arrow or evidence.is_alone and chain.said.required and not is_worked_out:
+    is_rewritten = evidence.is_equality and evidence.step > 0 and bool(left.free & right.free)
+    if chain.task.arrow and not is_rewritten or evidence.is_alone and chain.said.required and not is_worked_out:
         return "a condition, or an equation being solved"
     return ""
 
@@ -171,6 +173,8 @@ def in_general(evidence: Evidence) -> str:
     chain, task = evidence.chain, evidence.chain.task
     if reason := other_meaning(evidence):
         return reason
+    if task.arrow:
+        return "it may be an equation that is being solved"
     if chain.said.unasserted:
         return f"it may not be asserted ({chain.said.unasserted})"
     if reason := why_not_real(evidence) or _stale_definition(evidence):
@@ -252,6 +256,22 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
         is_varied = any(evidence.origins[x] is changed and evidence.is_ranged(x) for x in evidence.symbols)
         return _is_letter(changed) and (is_kept or is_varied and not evidence.strays)
     return not is_averaged and kind(changed) not in AVERAGES or _is_plain(evidence, changed)
+
+
+def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
+    """Of an edit that is not telling. A step that uses a symmetry, or that x² is x, seldom does any other algebra."""
+    if edit.slip is Slip.INDEX:
+        is_next = edit.old.op == "add" and edit.new in edit.old.args
+        return is_next and not any(edit.old in subterms(side) for side in edit.result.args)
+    if edit.slip not in (Slip.CONSTANT, Slip.SIGN, Slip.EXPONENT) or any(map(is_unknown_function, edit.holders)):
+        return False
+    if stems(edit.step) & evidence.chain.said.special or why_not_real(evidence):
+        return False
+    changed = changed_by(edit)
+    may_be_binary = _quoted([d for d in _doubts(evidence) if TWO_VALUED.search(d.text)], letters_of(changed))
+    if edit.slip is Slip.EXPONENT and may_be_binary and not _is_plain(evidence, changed):
+        return False
+    return not alike(*edit.result.args)
 
 
 def _may_be_symmetric(term: Term) -> bool:

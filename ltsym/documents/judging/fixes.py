@@ -36,7 +36,11 @@ def fix(evidence: Evidence) -> str:
 
 
 def turned(evidence: Evidence) -> str:
-    return f"write {'≥' if evidence.reversed_step().statement.op == 'ge' else '≤'} for the relation"
+    return advising(evidence.reversed_step().statement.op)
+
+
+def advising(relation: str) -> str:
+    return f"write {'≥' if relation[0] == 'g' else '≤'} for the relation"
 
 
 def _fix(evidence: Evidence) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from ltsym.documents.judging import excuses
 from ltsym.documents.judging.claims import Chain, ranged_by
 from ltsym.documents.judging.evidence import Evidence
-from ltsym.documents.judging.fixes import certain_mendings, turned
-from ltsym.documents.judging.leaning import with_premises
+from ltsym.documents.judging.fixes import advising, certain_mendings, turned
+from ltsym.documents.judging.leaning import applicable, from_premises, proved_outright, with_premises
 from ltsym.documents.judging.misses import proved_mending
 from ltsym.documents.judging.premises import Premise, given_means, premises
 from ltsym.documents.judging.trials import Trial
@@ -15,12 +15,13 @@ from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.scope import Role
 from ltsym.documents.prose.wording import CONCLUDED, DEFINING, DISPLAYED, ISLAND, OTHER_SCRIPT, REVISING
-from ltsym.terms.build import all_of
-from ltsym.terms.tree import Term
+from ltsym.terms.build import MIRRORED, all_of
+from ltsym.terms.tree import Term, subterms
 
 _FOLLOWS = re.compile(rf"(?!then){CONCLUDED.pattern}|\b(?:so|becomes|conclude)\b")
 # These may begin a claim that is only like the last.
 _ANOTHER = re.compile(r"\b(?:similar|likewise|converse|other|also|symmetr|same|case|(?:if|when|for)\b)")
+_CONVERSE = re.compile(r"converse|reverse|opposite|other (?:hand|direction|way)|tight|match|equality|case|contra")
 
 
 def mended_from_scope(chain: Chain, step: int, timeout: float) -> str:
@@ -48,12 +49,34 @@ def mended_from_scope(chain: Chain, step: int, timeout: float) -> str:
             return ""
         if not evidence.is_equality and not all(map(evidence.is_linked, evidence.one_sided)):
             continue
-        fix = _mended_in_scope(evidence, chain, may_be_turned=is_derived or not is_alone)
+        fix = _mended_in_scope(evidence, chain, can_turn=is_derived or not is_alone)
         if not fix and not evidence.is_equality:
             fix = proved_mending(chain, step, written, used, timeout)
         if fix and not _follows_from_all(chain, step, written, used, chosen):
             return fix
     return ""
+
+
+def _may_be_turned(chain: Chain) -> bool:
+    """It is no condition, nor the second half of the proof of an equation."""
+    task, said = chain.task, chain.said
+    is_asked_for = task.arrow or may_be_asked_for(task) or said.required and len(task.relations) == 1
+    words = ISLAND.sub("§", " ".join([*task.before[-1:], task.lead])).lower()
+    return not (is_asked_for or said.unasserted or _CONVERSE.search(words))
+
+
+def follows_when_turned(chain: Chain, step: int, timeout: float) -> str:
+    """The fix, if the reverse is proved and needs more than signs. An optimum may be attained."""
+    written = chain.readings(step)[0].value
+    has_optimum = any(t.op in ("sup", "inf", "max", "min") for t in subterms(written))
+    if written.op == "eq" or has_optimum or not written.left.free or not _may_be_turned(chain):
+        return ""
+    if holds_alone(chain, step, written):
+        return ""
+    reverse = Term(MIRRORED[written.op], written.args)
+    chosen = applicable(chain, step, reverse, timeout)[:3]
+    found = proved_outright(chain, step, reverse, timeout) or from_premises(chain, step, reverse, chosen, timeout)
+    return advising(reverse.op) if found else ""
 
 
 def may_be_asked_for(task: Task) -> bool:
@@ -79,14 +102,14 @@ def holds_alone(chain: Chain, step: int, written: Term, everything: bool = True)
     return bool(Trial(chain.claim(step, written, everything)).is_plausible(positive=True))
 
 
-def _mended_in_scope(evidence: Evidence, alone: Chain, may_be_turned: bool) -> str:
+def _mended_in_scope(evidence: Evidence, alone: Chain, can_turn: bool) -> str:
     """An inequality is too strong where its premises are just met, or it points the wrong way.
 
     An edit that makes it true without them shows nothing.
     """
     if evidence.is_equality:
         return next((edit.advice() for edit in certain_mendings(evidence) if excuses.is_telling(evidence, edit)), "")
-    if evidence.fails_always and may_be_turned and evidence.has_a_proved_reverse:
+    if evidence.fails_always and can_turn and evidence.has_a_proved_reverse:
         return turned(evidence)
     sharp = [(edit, trial) for edit, trial in evidence.mendings if edit.side and excuses.is_telling(evidence, edit)]
     leaning = ((e, t) for e, t in sharp[:2] if not holds_alone(alone, evidence.step, e.result, everything=False))

@@ -46,6 +46,8 @@ class Gauge:
     def annuls(self, edit: Edit) -> bool:
         """Whether it makes a part 0, as x − x or log 1 is. That only says that the part was dropped."""
         _, *inner = replace(edit, step=edit.result).holders or [edit.new]
+        if edit.new is -edit.old and inner[-1:] and edit.old in inner[-1].args:  # no one writes x + x
+            return False
         try:
             return any(order(self.value(part), 0) == 0 for part in inner if part.sort == NUMBER)
         except (ArithmeticError, InputError, *UNMODELLED):

@@ -10,6 +10,7 @@ from math import isclose
 from ltsym.documents.findings import Finding
 from ltsym.documents.judging.citations import hints_in
 from ltsym.documents.judging.claims import Chain, is_vacuous
+from ltsym.documents.judging.plugging import pluggings
 from ltsym.documents.judging.premises import Premise, premises
 from ltsym.documents.judging.proving import (
     conventions_used,
@@ -18,6 +19,7 @@ from ltsym.documents.judging.proving import (
     prove_where_defined,
     ruled_out,
 )
+from ltsym.documents.judging.recasting import recastings, with_names
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.showing import in_words, shown
 from ltsym.documents.judging.trials import Trial
@@ -46,7 +48,10 @@ def in_scope(chain: Chain, step: int, written: Term, timeout: float) -> Finding 
     with suppress(OutOfTime), budget(IN_ALL):
         if found := _by_a_named_theorem(chain, step, written, timeout):
             return found
-        return from_premises(chain, step, written, applicable(chain, step, written, timeout), timeout)
+        if found := _by_plugging_in(chain, step, written, timeout):
+            return found
+        chosen = applicable(chain, step, written, timeout)
+        return _recast(chain, step, written, chosen, timeout) or from_premises(chain, step, written, chosen, timeout)
     return None
 
 
@@ -56,15 +61,50 @@ def _by_a_named_theorem(chain: Chain, step: int, written: Term, timeout: float) 
     return _as_lowered(chain, step, written, [], timeout, hints) if hints else None
 
 
+def _by_plugging_in(chain: Chain, step: int, written: Term, timeout: float) -> Finding | None:
+    with suppress(OutOfWork), budget(3 * ATTEMPT):
+        for used in islice(pluggings(chain, written), 2):
+            if all(_applies(chain, step, each, timeout) for each in used):
+                found = attempt(chain, step, written, used, timeout) or _recast(chain, step, written, used, timeout)
+                if found:
+                    return found
+    return None
+
+
+def proved_outright(chain: Chain, step: int, written: Term, timeout: float) -> Finding | None:
+    return _as_lowered(chain, step, written, [], timeout) or _by_a_named_theorem(chain, step, written, timeout)
+
+
+def _recast(chain: Chain, step: int, written: Term, chosen: Sequence[Premise], timeout: float) -> Finding | None:
+    with suppress(NotReal, InputError):
+        changes = recastings(chain, written)
+        other = chain.leaning_on([], [fact for each in changes for fact in each.facts])
+        other = other.recast([each.change for each in changes])
+        found = _as_lowered(other, step, written, [], timeout) if changes else None
+        if not found and with_names(plain := other.plain(written)) is not plain:
+            found = _as_lowered(other.recast([], with_names), step, written, [], timeout)
+        if not found and changes:
+            found = _from_some(other, step, written, chosen, timeout)
+        if found and not ruled_out(chain.claim(step, written)):
+            return replace(found, hypotheses=(*found.hypotheses, *[each.note for each in changes if each.note]))
+    return None
+
+
+def _from_some(chain: Chain, step: int, written: Term, chosen: Sequence[Premise], timeout: float) -> Finding | None:
+    for used in dict.fromkeys(tuple(chosen[:count]) for count in (1, 3, None)) if chosen else ():
+        if found := _as_lowered(chain, step, written, used, timeout):
+            return _with_fewest(found, partial(_as_lowered, chain, step, written, timeout=timeout), used)
+    return None
+
+
 def from_premises(chain: Chain, step: int, written: Term, chosen: Sequence[Premise], timeout: float) -> Finding | None:
     """From as few of them as will do."""
     is_defined = expanded(written, chain.said.definitions, {}) is not written
     for everything in (False, True) if is_defined else (True,):  # a definition may hide what is plain without it
         if found := _as_typed(chain, step, written, [], timeout, everything):
             return found
-    for used in dict.fromkeys(tuple(chosen[:count]) for count in (1, 3, None)) if chosen else ():
-        if found := _as_lowered(chain, step, written, used, timeout):
-            return _with_fewest(found, partial(_as_lowered, chain, step, written, timeout=timeout), used)
+    if found := _from_some(chain, step, written, chosen, timeout):
+        return found
     if chosen and (found := _as_typed(chain, step, written, chosen[:3], timeout)):
         return _with_fewest(found, partial(_as_typed, chain, step, written, timeout=timeout), chosen[:3])
     return None
@@ -104,7 +144,7 @@ def _as_typed(
         if _fails(statement):
             return None
         implicit = prove_where_defined(statement.claim.meant, list(statement.given), timeout)
-        if implicit is not None and not ruled_out(chain.claim(step, written), timeout):
+        if implicit is not None and not ruled_out(chain.claim(step, written)):
             facts = [fact for fact in claim.facts if not is_vacuous(fact)]
             hypotheses = [*map(shown, claim.definitions), *map(shown, facts), *map(in_words, posed.used)]
             hypotheses += independence(claim)
@@ -150,7 +190,7 @@ def _as_lowered(
         trial = Trial(with_premises(chain, used).claim(step, written))
         if trial.conflicting or trial.is_hopeless:
             return None
-        if (hypotheses := prove(trial, timeout, hints=hints)) is not None and not ruled_out(trial.claim, timeout):
+        if (hypotheses := prove(trial, timeout, hints=hints)) is not None and not ruled_out(trial.claim):
             finding = Finding("proved", "", shown(written), hypotheses)
             return with_facts(finding, used)
     return None

@@ -27,11 +27,12 @@ from ltsym.syntax.latex_in.atoms import (
     stems,
 )
 from ltsym.syntax.layout import factors
-from ltsym.terms.build import ONE, REALS, ZERO, absolute, mul
-from ltsym.terms.sorts import BINDERS, NUMBER, VECTOR, law_of
+from ltsym.terms.build import ONE, REALS, ZERO, absolute, gt, mul
+from ltsym.terms.sorts import BINDERS, EVENT, NUMBER, VECTOR, law_of
 from ltsym.terms.tree import Term, node, subterms, var
 
 COORDINATE = "coordinate"
+ANY_NORM = " "  # ends the name of a norm that is taken to obey the laws of one
 
 
 class Lowering:
@@ -106,6 +107,8 @@ class Lowering:
             return node(
                 "variance" if name == VARIANCE else "mean" if body.sort == NUMBER else "chance", body, *subscripts
             )
+        if term.sort == EVENT and head(term):  # any event is that some variable is positive
+            return gt(self._symbol(atom(head(term), arguments(term)), bound), 0)
         if name in (NORM, INNER):
             return self._geometric(term, bound)
         return self._symbol(term, bound) if head(term) else rebuilt(term, lambda part: self.written(part, bound))
@@ -156,6 +159,10 @@ class Lowering:
             if kind(term) == INNER or label in ("", "_{2}"):
                 return node("dot" if kind(term) == INNER else "norm", *[node("tuple", j, entry) for entry in entries])
             return node("sum" if label == "_{1}" else "sup", j, node("range", 1, DIMENSION), absolute(entries[0]))
+        if label.endswith(ANY_NORM):  # it is the largest of some linear functions
+            *letters, vector = arguments(term)
+            ball = atom(f"dual ball{label}", [self.written(x, bound) for x in letters], SET)
+            return node("sup", j, ball, absolute(self._coordinate(vector, j, bound)))
         value = self._noted(atom(head(term), [self.written(arg, bound) for arg in arguments(term)]), term, True)
         return absolute(value) if kind(term) == NORM else value
 

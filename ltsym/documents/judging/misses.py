@@ -9,6 +9,7 @@ from itertools import islice
 from ltsym.derive.verdict import decide
 from ltsym.documents.judging.claims import OPERATORS, Chain, Claim
 from ltsym.documents.judging.edits import Edit, Slip, edits, is_unknown_function
+from ltsym.documents.judging.fixes import advising
 from ltsym.documents.judging.leaning import attempt, from_premises, holds, surveyed, with_premises
 from ltsym.documents.judging.premises import Premise
 from ltsym.documents.judging.proving import taken_for_granted
@@ -56,7 +57,7 @@ def mended_implication(chain: Chain, step: int, timeout: float) -> str:
 def _turned(chain: Chain, step: int, written: Term, used: Sequence[Premise], timeout: float) -> str:
     turned = Term(MIRRORED[written.op], written.args)
     if written.op != "eq" and _is_closed(written, used, chain) and attempt(chain, step, turned, used, timeout):
-        return f"write {'≤' if turned.op[0] == 'l' else '≥'} for the relation"
+        return advising(turned.op)
     return ""
 
 
@@ -67,21 +68,7 @@ def mended_by_a_theory(chain: Chain, step: int, timeout: float) -> str:
     is_special = not chain.said.special.isdisjoint(spoken & stems(written))  # an idempotent matrix has laws of its own
     if not is_general or is_special:
         return ""
-    if _is_against_a_property(chain, step, written) and (fix := _turned(chain, step, written, [], timeout)):
-        return fix
     return proved_mending(chain, step, written, [], timeout)
-
-
-def _is_against_a_property(chain: Chain, step: int, written: Term) -> bool:
-    """Whether an inequality fails for a function with its stated properties, and its reverse would need them."""
-    if written.op == "eq" or not all(side.free for side in written.args) or not _is_closed(written, [], chain):
-        return False
-    if not (posed := typed(chain, chain.claim(step, written))) or not posed.used:
-        return False
-    if Trial(chain.claim(step, Term(MIRRORED[written.op], written.args))).is_plausible(positive=True):
-        return False
-    statement = posed.statement()
-    return any(model(statement.claim.meant) is False for model in _tests(statement))
 
 
 def proved_mending(chain: Chain, step: int, written: Term, used: Sequence[Premise], timeout: float) -> str:

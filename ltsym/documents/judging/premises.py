@@ -1,20 +1,20 @@
 """The instances of a document's earlier facts that bear on one step."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from ltsym.documents.judging.claims import OPERATORS, Chain, core
 from ltsym.documents.judging.rewriting import expanded, unsigned
 from ltsym.documents.prose.facts import Known, known
 from ltsym.documents.prose.islands import is_symbol, named
-from ltsym.documents.prose.said import Definition
+from ltsym.documents.prose.said import Definition, Reach
 from ltsym.documents.prose.scope import Fact
 from ltsym.documents.prose.wording import DISPLAYED, EVERYWHERE
 from ltsym.elaborate.conventions import rebuilt
-from ltsym.letters import INDEX_LETTERS
+from ltsym.letters import INDEX_LETTERS, RUNNING_LETTERS
 from ltsym.syntax.latex_in.atoms import AVERAGES, arguments, head, kind, outside_averages, stems
-from ltsym.terms.build import INFINITY, REALS, all_of, forall, implies
+from ltsym.terms.build import INFINITY, REALS, all_of, forall, implies, member
 from ltsym.terms.clock import tick
 from ltsym.terms.definedness import literal
 from ltsym.terms.sorts import BINDERS, NUMBER
@@ -39,26 +39,20 @@ class Premise:
 
 def premises(chain: Chain, written: Term) -> list[Premise]:
     """The most promising first: the line before, those that are cited, and those that explain most."""
-    facts = [
-        (number, fact, said)
-        for number, fact in enumerate(chain.task.facts)
-        if (said := known(fact, chain.numbers, chain.conventions)) and _reaches(fact, said, chain, written)
-    ]
-    defined = [head(named(said.claims[0].left)) for _, _, said in facts if said.is_definition]
-    facts = [row for row in facts if not _is_one_piece(*row[1:], defined) and not _is_an_example(*row[1:], chain)]
+    facts = in_reach(chain, written)
     spoken = [written, expanded(written, chain.said.definitions, {})]
     previous = {number for number, fact, _ in facts if fact.marked == DISPLAYED + chain.task.premise}
     # An equation inside a longer chain whose sides have the same quantities is mere algebra.
     links = [claim for _, _, said in facts for claim in said.claims[1:] if claim.op == "eq"]
-    idle = {claim for claim in links if not _foreign_to_each_other(claim)}
+    idle = {claim for claim in links if not one_sided(claim)}
     chosen: list[Premise] = []
     candidates: dict[Premise, bool] = {}  # and whether it is cited
     for count in range(MAX_PREMISES if facts else 0):
         if count < ROUNDS:
             for number, fact, said in facts:
-                candidates |= dict.fromkeys(_instances(number, said, spoken, chain), fact.is_cited)
+                candidates |= dict.fromkeys(instances(number, said, spoken, chain), fact.is_cited)
         present = quantities(*spoken)
-        wanted = _foreign_to_each_other(written) - quantities(*[each.claim for each in chosen])
+        wanted = one_sided(written) - quantities(*[each.claim for each in chosen])
         ranks = {
             premise: (
                 bool(chosen) or premise.number not in previous or not wanted <= quantities(premise.claim),
@@ -74,6 +68,31 @@ def premises(chain: Chain, written: Term) -> list[Premise]:
         chosen.append(min(ranks, key=ranks.__getitem__))
         spoken.append(chosen[-1].claim)
     return _without_loose_ends(chosen, [*spoken[:2], *chain.said.facts])
+
+
+def in_reach(chain: Chain, written: Term) -> list[tuple[int, Fact, Known]]:
+    """Each with its number."""
+    facts = [
+        (number, fact, said)
+        for number, fact in enumerate(chain.task.facts)
+        if (said := known(fact, chain.numbers, chain.conventions)) and _reaches(fact, said, chain, written)
+    ]
+    facts = [(number, fact, _of_each_member(fact, said, chain, written)) for number, fact, said in facts]
+    defined = [head(named(said.claims[0].left)) for _, _, said in facts if said.is_definition]
+    return [row for row in facts if not _is_one_piece(*row[1:], defined) and not _is_an_example(*row[1:], chain)]
+
+
+def _of_each_member(fact: Fact, said: Known, chain: Chain, written: Term) -> Known:
+    """A probability or a mean that was bounded for an h ∈ H, of which nothing else is said, is bounded for each."""
+    if fact.is_local or kind(said.claims[0].left) not in AVERAGES:
+        return said
+    for x, domain in (t.args[:2] for t in subterms(written) if t.op == "sum" and t.variable not in said.generic):
+        is_described = any(doubt.reach is Reach.PINS and x.name in doubt.letters for doubt in chain.said.doubts)
+        spoken = [c for c in (*chain.said.facts, *[d.pattern for d in chain.said.definitions]) if x in c.free]
+        is_any = all(c.op == "in" and c.args[1] is domain for c in spoken if c.args[:1] == (x,) or c is x)
+        if member(x, domain) in spoken and x in said.claims[0].free and is_any and not is_described:
+            said = replace(said, generic=(*said.generic, x), conditions=(*said.conditions, member(x, domain)))
+    return said
 
 
 def _is_an_example(fact: Fact, said: Known, chain: Chain) -> bool:
@@ -93,7 +112,8 @@ def _reaches(fact: Fact, said: Known, chain: Chain, written: Term) -> bool:
     """What holds in one case, or on an event, says nothing of an average."""
     if not fact.is_local:
         return True
-    averaged = stems(*[t for t in subterms(written) if kind(t) in AVERAGES and t.args])
+    own = set(subterms(said.claims[0]))  # it may bound the very average
+    averaged = stems(*[t for t in subterms(written) if kind(t) in AVERAGES and t.args and t not in own])
     return not EVERYWHERE.search(chain.task.lead) and averaged.isdisjoint(outside_averages(said.claims[0]))
 
 
@@ -116,7 +136,7 @@ def _foreign(claim: Term, present: set[Term]) -> set[Term]:
     return {x for x in quantities(claim) - present if not (has_binder and x.args and head(x) in running)}
 
 
-def _foreign_to_each_other(relation: Term) -> set[Term]:
+def one_sided(relation: Term) -> set[Term]:
     left, right = relation.args
     return _foreign(left, quantities(right)) | _foreign(right, quantities(left))
 
@@ -157,7 +177,7 @@ def _without_loose_ends(chosen: list[Premise], others: Sequence[Term]) -> list[P
     return chosen
 
 
-def _instances(number: int, said: Known, spoken: Sequence[Term], chain: Chain) -> Iterator[Premise]:
+def instances(number: int, said: Known, spoken: Sequence[Term], chain: Chain) -> Iterator[Premise]:
     ground = [t for term in spoken for t in subterms(term) if t.free <= term.free and t.sort == NUMBER]
     has_binder = any(t.op in BINDERS for term in spoken for t in subterms(term))
     for claim in said.claims:
@@ -229,7 +249,7 @@ def _guesses(claim: Term, generic: list[Term], ground: Sequence[Term]) -> Iterat
 
 def _fits(pattern: Term, term: Term, generic: list[Term], found: Values) -> bool:
     x, shift = _shifted(pattern)
-    if x in generic and term.sort == NUMBER and (not shift or x.name in INDEX_LETTERS or not term.free):
+    if x in generic and term.sort == NUMBER and (not shift or x.name in RUNNING_LETTERS or not term.free):
         value = _folded(term - shift) if shift else term
         return found.setdefault(x, value) is value
     if pattern.op != term.op or len(pattern.args) != len(term.args) or not pattern.args:

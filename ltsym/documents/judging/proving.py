@@ -1,14 +1,16 @@
 """A claim to the prover, with what it takes for granted made explicit."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
+from math import inf
 
 from ltsym.documents.findings import Finding
 from ltsym.documents.judging.claims import Claim, is_a_tautology, is_vacuous, ranged_by
 from ltsym.documents.judging.shapes import IDENTITIES
 from ltsym.documents.judging.showing import shown
-from ltsym.documents.judging.thresholds import by_inversion
+from ltsym.documents.judging.solving import by_inversion, optimal_points
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.prose.draws import DRAW, SIGNS
 from ltsym.documents.prose.wording import plain_letter
@@ -24,9 +26,9 @@ from ltsym.search.operators.tactic import Search
 from ltsym.search.prover import solve
 from ltsym.syntax.latex_in.atoms import INTEGRAL, head, is_unexplained, kind, stems
 from ltsym.syntax.text import to_ascii
-from ltsym.terms.build import FALSE, REALS, RELATIONS, ZERO, all_of, forall, ge, is_comparison, negation
-from ltsym.terms.clock import uncounted
-from ltsym.terms.definedness import conditions, is_finite_range
+from ltsym.terms.build import FALSE, REALS, RELATIONS, ZERO, absolute, all_of, forall, ge, is_comparison, lt, negation
+from ltsym.terms.clock import SECOND, OutOfTime, budget, uncounted, watching
+from ltsym.terms.definedness import conditions, is_finite_range, is_infinite
 from ltsym.terms.errors import InputError
 from ltsym.terms.lengths import declared_lengths
 from ltsym.terms.scalars import has_operators
@@ -60,6 +62,7 @@ def prove(
     given = [*claim.declared, *(c for c, _ in stated), *extra]
     given += [c.args[2] for c in given if _is_about_any(c) and c.args[0] in claim.statement.free]
     given += (finite := finite_sets(claim))
+    given += [fact for fact in optimal_points(claim.statement, given) if _follows(fact, claim, given, timeout)]
     if (implicit := prove_where_defined(claim.statement, given, timeout, hints)) is None:
         return None
     plain = [c for c in implicit if DIMENSION not in c.free and not any(t.op in _UNSHOWN for t in subterms(c))]
@@ -69,6 +72,10 @@ def prove(
     hypotheses += ["each sum and product has finitely many terms"] if finite else []
     hypotheses += ["both sides are defined"] if plain != implicit else []
     return tuple(dict.fromkeys([*hypotheses, *conventions_used(claim)]))
+
+
+def _follows(fact: Term, claim: Claim, given: list[Term], timeout: float) -> bool:
+    return _is_proved(fact, [*given, *_implicit(claim.statement, given)], timeout / 4)
 
 
 def finite_sets(claim: Claim) -> list[Term]:
@@ -120,7 +127,7 @@ def conventions_used(claim: Claim, are_real: bool = True) -> list[str]:
     return [*listed, Matter.VALUES.value.format(", ".join(real))] if real else listed
 
 
-def ruled_out(full: Claim, timeout: float) -> Finding | None:
+def ruled_out(full: Claim) -> Finding | None:
     """Why the text does not allow what a proof takes for granted. `full` has all that the text says of the step."""
     if wild := _wild(full):
         return Finding("undefined", f"the text suggests that a mean or a supremum of {wild} may not exist")
@@ -132,7 +139,7 @@ def ruled_out(full: Claim, timeout: float) -> Finding | None:
     if not (wanted := [c for c in wanted if c is not FALSE and not context.evident(c)]):
         return None
     is_excluded = trial.has_no_model_of(wanted)
-    if is_excluded or (is_excluded is None or trial.untested or trial.conflicting) and _denies(full, wanted, timeout):
+    if is_excluded or (is_excluded is None or trial.untested or trial.conflicting) and _denies(full, wanted):
         facts = (*map(shown, full.definitions), *[shown(fact) for fact in full.facts if not is_vacuous(fact)])
         return Finding("undefined", "it is not defined at the values that the text gives", hypotheses=facts)
     any_real = {c.args[0] for c in given if is_vacuous(c)} - {x for c in given if not is_vacuous(c) for x in c.free}
@@ -153,12 +160,12 @@ def _wild(claim: Claim) -> str:
     return next((shown(var(name)) for name in names if name and plain_letter(name) in wild), "")
 
 
-def _denies(claim: Claim, wanted: list[Term], timeout: float) -> bool:
+def _denies(claim: Claim, wanted: list[Term]) -> bool:
     """Whether hypotheses that no model was made to meet prove one of these false."""
     given = [c for c in claim.given if not is_vacuous(c)]
     with suppress(InputError):
         denials = [negation(c) for c in wanted if c.op in RELATIONS and any(c.free & fact.free for fact in given)]
-        return any(_is_proved(c, [*given, *_implicit(c, given)], timeout / 10) for c in denials)
+        return any(_is_found(partial(_is_proved, c, [*given, *_implicit(c, given)], inf)) for c in denials)
     return False
 
 
@@ -169,7 +176,7 @@ def _is_proved(statement: Term, given: list[Term], timeout: float, hints: Sequen
     is_scalar = not has_operators(statement, *prepared)
     proof = solve(goal, timeout, ROUNDS) if is_scalar else Search(hints).solve(goal, timeout)
     proof = proof or by_inversion(statement, prepared, timeout)
-    if proof is None or not _stands(certificate := Certificate(statement, prepared, proof), timeout):
+    if proof is None or not _stands(certificate := Certificate(statement, prepared, proof)):
         return False
     if (record := _record.get()) is not None:
         record.append(certificate)
@@ -177,10 +184,26 @@ def _is_proved(statement: Term, given: list[Term], timeout: float, hints: Sequen
 
 
 @uncounted
-def _stands(certificate: Certificate, timeout: float) -> bool:
+def _stands(certificate: Certificate) -> bool:
     """Contradictory hypotheses prove nothing. A search that has spent its budget must not cut these checks short."""
     given = (*certificate.given, *_instances(certificate.given))
-    return replay(certificate).status == "proved" and not (given and solve(obligation(ABSURD, given), timeout / 10, 20))
+    if replay(certificate).status != "proved":
+        return False
+    plain = [fact for fact in given if not has_operators(fact)]
+    denials = [(negation(fact), tuple(c for c in plain if c is not fact)) for fact in plain if fact.op == "eq"]
+    if given and _is_found(partial(solve, obligation(ABSURD, given), inf, 20)):
+        return False
+    goals = [obligation(denial, (*conditions(denial), *rest)) for denial, rest in denials]
+    return not any(_is_found(partial(solve, goal, inf, 40)) for goal in goals)
+
+
+def _is_found(search: Callable[[], object]) -> bool:
+    """For a search whose failure lets a proof count: on a slow machine it must not fail sooner."""
+    with watching() as watch, budget(SECOND / 3):
+        found = search()
+    if watch.ran_out:
+        raise OutOfTime
+    return bool(found)
 
 
 def _instances(facts: Iterable[Term]) -> Iterator[Term]:
@@ -203,7 +226,16 @@ def as_comment(needs: tuple[Term, ...]) -> str:
 def taken_for_granted(statement: Term, given: Iterable[Term]) -> list[Term]:
     """By an author who writes the step: its sides are defined, and its sums are not backwards."""
     wanted = [_usual_case(c, statement.op == "eq") for c in conditions(statement, declared_lengths(given))]
-    return list(dict.fromkeys([*wanted, *_forwards(statement)]))
+    return list(dict.fromkeys([*wanted, *filter(None, map(_ratio_of, wanted)), *_forwards(statement)]))
+
+
+def _ratio_of(condition: Term) -> Term | None:
+    """That the geometric series of q^k converges is that |q| < 1."""
+    if condition.op != "converges" or (series := condition.operand).op != "sum" or series.domain.op != "range":
+        return None
+    power = series.body
+    is_geometric = power.op == "pow" and power.exponent is series.variable and series.variable not in power.base.free
+    return lt(absolute(power.base), 1) if is_geometric and is_infinite(series.domain.high) else None
 
 
 def _forwards(term: Term) -> list[Term]:

@@ -11,7 +11,7 @@ from ltsym.terms.clock import tick
 from ltsym.terms.definedness import literal
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.substitution import alike, substitute
-from ltsym.terms.tree import Term, node, var
+from ltsym.terms.tree import Term, node, subterms, var
 
 MAX_SIZE = 2_000  # of a term once definitions are put in
 PRODUCT = "⊗"  # the stem of a product, or a function, of things that are not numbers
@@ -23,16 +23,16 @@ def expanded(term: Term, definitions: Sequence[Definition], used: dict[Definitio
 
     def walk(t: Term, active: Sequence[Definition]) -> Term:
         tick()
+        for definition in reversed(active) if t.free and t.sort == NUMBER else ():
+            if (value := _instance(definition, t)) is not None and value.size < MAX_SIZE:
+                used[definition] = None
+                result = walk(value, [d for d in active if d is not definition])
+                return result if result.size < MAX_SIZE else t
         if t.op in BINDERS:  # under it, the bound letter is not the one that was defined or used in a definition
             inside = [
                 d for d in active if t.args[0].name not in stems(d.pattern, d.value) - {x.name for x in d.parameters}
             ]
             return Term(t.op, (t.args[0], *[walk(a, active) for a in t.args[1:-1]], walk(t.args[-1], inside)))
-        for definition in reversed(active) if (head(t) or t.op == "pow") and t.sort == NUMBER else ():
-            if (value := _instance(definition, t)) is not None and value.size < MAX_SIZE:
-                used[definition] = None
-                result = walk(value, [d for d in active if d is not definition])
-                return result if result.size < MAX_SIZE else t
         if kind(t) in AVERAGES:  # its subscript names what is drawn, and is no formula
             return Term(t.op, (*t.args[:-1], walk(t.args[-1], active))) if t.args else t
         return rebuilt(t, lambda part: walk(part, active))
@@ -42,17 +42,27 @@ def expanded(term: Term, definitions: Sequence[Definition], used: dict[Definitio
 
 def _instance(definition: Definition, term: Term) -> Term | None:
     pattern = definition.pattern
-    if head(pattern) != head(term) or len(pattern.args) != len(term.args):
+    if pattern.op != term.op or head(pattern) != head(term) or len(pattern.args) != len(term.args):
         return None
     values = dict(_places(pattern, term, definition.parameters))
     if any(a.sort != x.sort for x, a in values.items()) or not alike(substitute(pattern, values), term):
         return None
     letters = {x.name: value for x, value in values.items() if x is not value}
     applied = [v for v in definition.value.free if v.name != kind(v) and kind(v) in letters]  # the h of h(x)
+    applied = [v for v in applied if not _is_another_point(v, definition.value)]
     if any(letters[kind(v)].op != "var" for v in applied):
         return None
     renamed = {v: var(letters[kind(v)].name + v.name.removeprefix(kind(v)), v.sort) for v in applied}
     return substitute(definition.value, values | renamed)
+
+
+def _is_another_point(symbol: Term, value: Term) -> bool:
+    """The x_t of a formula in x is no entry of x, nor is the x₁ of x − x₁."""
+    x, parts = var(kind(symbol)), list(subterms(value))
+    uses = [t for t in parts if t.args[:1] == (symbol,)]
+    sums = [{a.operand if a.op == "neg" else a for a in t.args} for t in parts if t.op == "add"]
+    is_free = all(t.free <= value.free and (t.free != {symbol} or any({x, t} <= own for own in sums)) for t in uses)
+    return symbol.name == f"{x.name}_{{#}}" and x in value.free and is_free
 
 
 def _places(pattern: Term, term: Term, parameters: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
@@ -121,6 +131,8 @@ def in_order(term: Term, matrices: set[str], vectors: set[str]) -> Term:
         if len(arrays) < 2:
             return mul(parts)
         numbers = [p for p in parts if p not in arrays]
+        if len(arrays) == 2 and all(kind(a).startswith("bf") and kind(a) in vectors for a in arrays):
+            return mul([*numbers, atom(INNER, arrays)])
         if kind(arrays[0]) == TRANSPOSE and not any(is_array(a, matrices) for a in (arrays[0].args[1], arrays[-1])):
             return mul([*numbers, atom(INNER, [arrays[0].args[1], ordered(arrays[1:])])])
         return mul([*numbers, ordered(arrays)])

@@ -197,3 +197,14 @@ def _ends_agree(evidence: Evidence) -> str | None:
     if not is_closed or not (after := evidence.neighbour(1)) or not after.is_equality or not evidence.fails_always:
         return None
     return _UNREAD_FACT if evidence.holds_with(1, after.claim.written.right) else None
+
+
+@rule(
+    "near-identity",
+    "one small edit makes it an identity that does more than copy a side",
+    r"\[ \mathbb E[(b - X)(X - a)] = -\mathbb E[X^3] - ab + (a + b)\mathbb E[X] \]",
+)
+def _near_identity(evidence: Evidence) -> str | None:
+    if not evidence.is_equality or evidence.claim.written.size < SMALL or evidence.changes_its_draws:
+        return None
+    return _UNREAD_FACT if any(excuses.is_unlikely(evidence, edit) for edit in likeliest(evidence)) else None

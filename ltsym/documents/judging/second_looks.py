@@ -4,16 +4,20 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 from ltsym.documents.findings import FLAGS, Finding
-from ltsym.documents.judging import excuses
+from ltsym.documents.judging import echoes, excuses
 from ltsym.documents.judging.carried import miscarried
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.edits import Edit, Slip
 from ltsym.documents.judging.evidence import Evidence
-from ltsym.documents.judging.fixes import certain_mendings
-from ltsym.documents.judging.following import holds_alone, may_be_asked_for, mended_from_scope
+from ltsym.documents.judging.fixes import advising, certain_mendings
+from ltsym.documents.judging.following import (
+    follows_when_turned,
+    holds_alone,
+    may_be_asked_for,
+    mended_from_scope,
+)
 from ltsym.documents.judging.misses import mended_by_a_theory, mended_implication
 from ltsym.documents.judging.rules import SMALL, Rule, registering
 from ltsym.documents.judging.showing import shown
@@ -30,12 +34,8 @@ from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term
 
 LOOKING = 4 * SECOND  # of work, for one step
-CONTEXT = 10  # tokens around a miscopied one that all three lines share
 _SETTLED = (*FLAGS, "proved", "ignored", "fault", "other-notation")
-_TOKEN = re.compile(r"\\[A-Za-z]+|\d+(?:\.\d+)?|\S")
 _APPLIED = re.compile(r"\b(?:by|using|applying|from)(?: the)? definition", re.IGNORECASE)
-_IN_A_LIMIT = re.compile(r"\\(?:sum|prod)(?:_\{[^{}]*\}\^|_)\{[^{}]*$")
-_MISCOPY = re.compile(r"\d+→\d+|\+→-|-→\+?|→-|\d+→|→\d+|\^\{\d\}→|→\^\{\d\}|[+-]1→|→[+-]1")
 
 
 @dataclass(frozen=True)
@@ -108,8 +108,8 @@ def _against_the_chain(look: Look) -> Sign | None:
     if any(look.findings[k].code in FLAGS for k, way in enumerate(ways) if way == opposite):
         return None
     if ways.count(opposite) > 1:
-        return Sign("the chain's ends cannot be compared", f"write {'≥' if opposite == 'g' else '≤'} for the relation")
-    is_a_range = len(ways) == 2 and len(_TOKEN.findall(task.sides[1])) == 1  # a > 0 < b
+        return Sign("the chain's ends cannot be compared", advising(opposite))
+    is_a_range = len(ways) == 2 and echoes.weight(echoes.line_of(task.sides[1])) == 1  # a > 0 < b
     return None if is_a_range else Sign("the chain's ends cannot be compared")
 
 
@@ -142,6 +142,17 @@ def _by_a_theory(look: Look) -> Sign | None:
     is_claim = look.findings[look.step].code not in ("not-a-claim", "unreadable", "needs-hypothesis")
     fix = mended_by_a_theory(look.chain, look.step, look.timeout) if is_claim else ""
     return Sign("it does not follow from what is said of its symbols", fix) if fix else None
+
+
+@rule(
+    "reverse-follows",
+    "the reverse follows from what the document has stated",
+    r"Let $f$ be convex. Then \[ \langle \nabla f(x), x - u \rangle \le f(x) - f(u). \]",
+)
+def _reverse_follows(look: Look) -> Sign | None:
+    is_claim = look.findings[look.step].code not in ("not-a-claim", "unreadable", "needs-hypothesis")
+    fix = follows_when_turned(look.chain, look.step, look.timeout) if is_claim else ""
+    return Sign("it would make the two sides equal", fix) if fix else None
 
 
 @rule(
@@ -227,34 +238,13 @@ def _carried_term(look: Look) -> Sign | None:
 
 @rule(
     "miscopied",
-    "the lines before and after it agree in a part where it differs by one character",
+    "the formulas around it agree in a part where it differs by one character",
     r"\[ a + \sqrt{\frac{2\ln(1/\delta)}{n}} \le b + \sqrt{\frac{3\ln(1/\delta)}{n}}"
     r" \le c + \sqrt{\frac{2\ln(1/\delta)}{n}} \]",
 )
 def _miscopied(look: Look) -> Sign | None:
-    lines = [_TOKEN.findall(side) for side in look.chain.task.sides[look.step : look.step + 3]]
-    if len(lines) < 3 or look.findings[look.step + 1].code == "proved":
+    own, *after = look.findings[look.step :]
+    if own.code == "not-a-claim" and not look.chain.task.arrow or after and after[0].code == "proved":
         return None
-    before, own, after = lines
-    changes = SequenceMatcher(None, before, own, autojunk=False).get_opcodes()
-    for k, (change, a, b, c, d) in enumerate(changes):
-        if change == "equal" or not _MISCOPY.fullmatch(f"{''.join(before[a:b])}→{''.join(own[c:d])}"):
-            continue
-        if _IN_A_LIMIT.search("".join(own[:c])):  # a term is split off
-            continue
-        behind, ahead = (changes[j][2] - changes[j][1] if 0 <= j < len(changes) else 0 for j in (k - 1, k + 1))
-        behind = min(behind, max(CONTEXT // 2, CONTEXT - ahead))
-        ahead = min(ahead, CONTEXT - behind)
-        right, wrong = before[a - behind : b + ahead], own[c - behind : d + ahead]
-        is_odd = _count(right, own) < min(_count(right, before), _count(right, after))
-        if behind + ahead >= CONTEXT and is_odd and not _count(wrong, before) + _count(wrong, after):
-            return Sign(f"its right side has “{_text(wrong)}”, and the lines around it have “{_text(right)}”")
-    return None
-
-
-def _count(tokens: list[str], line: list[str]) -> int:
-    return sum(line[k : k + len(tokens)] == tokens for k in range(len(line)))
-
-
-def _text(tokens: list[str]) -> str:
-    return re.sub(r"(?<![A-Za-z]) | (?![A-Za-z])", "", " ".join(tokens))
+    found = echoes.miscopied(look.chain.task, look.step)
+    return found and Sign("its right side has “{}”, where the formulas around it have “{}”".format(*found))

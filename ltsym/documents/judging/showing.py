@@ -23,6 +23,7 @@ _MARKS = {
     "_dagger": "†",
     "_plus": "⁺",
     "_minus": "⁻",
+    atoms.BOUND: "",
 }
 _APART = "\u200b"  # keeps the printer from taking an atom's text for a name that it should respell
 _AVERAGES = {atoms.EXPECTATION: "E", atoms.PROBABILITY: "Pr", atoms.VARIANCE: "Var"}

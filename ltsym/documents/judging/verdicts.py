@@ -20,6 +20,7 @@ from ltsym.elaborate.conventions import UNKNOWN, USUAL_CONVENTIONS, Matter
 from ltsym.kernel.intervals import precision
 from ltsym.kernel.replay import Certificate
 from ltsym.kernel.serial import dumps
+from ltsym.models.floats import quietly
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.readings import CALL, INDEX, MAX_READINGS, POWER, Reading
 from ltsym.terms.build import conjuncts
@@ -41,7 +42,7 @@ def judge(task: Task, timeout: float, ignored: frozenset[int] = frozenset()) -> 
             findings.append(_not_a_claim(relation))
         else:
             try:
-                with time_limit(EFFORTS * timeout), precision(BITS), recording() as proofs:
+                with time_limit(EFFORTS * timeout), precision(BITS), quietly(), recording() as proofs:
                     chain = chain or Chain(task)
                     finding = _verdict(chain, step, timeout) if is_compared else misrounded(chain, step)
                 findings.append(_certified(finding, proofs) if finding else _not_a_claim(relation))
@@ -53,7 +54,7 @@ def judge(task: Task, timeout: float, ignored: frozenset[int] = frozenset()) -> 
                 findings.append(Finding("timeout", "the time limit passed"))
             except Exception as error:  # one step must not cost the report on all the others
                 findings.append(Finding("fault", f"a fault in ltsym itself: {error!r}"))
-    with precision(BITS):
+    with precision(BITS), quietly():
         return reconsidered(chain, findings, timeout) if chain else findings
 
 
@@ -131,7 +132,7 @@ def _try_to_prove(chain: Chain, step: int, reading: Reading[Term], timeout: floa
     if chain.task.is_passing and is_plausible is not False:
         return trial, Finding("no-proof", "no proof was looked for")
     if share and _may_prove(chain, step, reading) and (used := prove(trial, share * timeout)) is not None:
-        if objection := ruled_out(full, timeout):
+        if objection := ruled_out(full):
             return trial, replace(objection, reading=shown(reading.value))
         return trial, Finding("proved", "", shown(reading.value), used)
     return trial, None
@@ -155,7 +156,7 @@ def _try_the_arrow(chain: Chain, step: int, written: Term, timeout: float) -> Fi
     for premise, conclusion in implications:
         trial = Trial(chain.claim(0, conclusion, premise=premise))
         used = None if trial.conflicting or trial.is_hopeless else prove(trial, timeout)
-        if used is None or ruled_out(trial.claim, timeout):
+        if used is None or ruled_out(trial.claim):
             return None
         hypotheses += [text for text in used if text not in map(shown, conjuncts(premise))]
     if not implications:

@@ -1,0 +1,277 @@
+"""Other ways to put a step, which say no less. They may prove it, and are never tested for a slip."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import permutations
+
+from ltsym.documents.judging.claims import Chain
+from ltsym.documents.judging.lowering import ANY_NORM
+from ltsym.documents.judging.rewriting import expanded
+from ltsym.documents.judging.showing import shown
+from ltsym.documents.prose.wording import plain_letter
+from ltsym.elaborate.conventions import is_capital, rebuilt
+from ltsym.letters import INDEX_LETTERS
+from ltsym.syntax.latex_in.atoms import (
+    AVERAGES,
+    EXPECTATION,
+    INNER,
+    INTEGRAL,
+    NORM,
+    SET,
+    arguments,
+    atom,
+    head,
+    is_unsaid,
+    kind,
+    stems,
+)
+from ltsym.syntax.layout import factors
+from ltsym.terms.build import ONE, REALS, absolute, exp, forall, le, member, mul, sqrt
+from ltsym.terms.definedness import is_finite_range, is_infinite, literal
+from ltsym.terms.sorts import BINDERS, NUMBER
+from ltsym.terms.substitution import body_at, fresh, substitute
+from ltsym.terms.tree import Term, node, subterms, var, variables
+
+_GAMMA, _COUNTS = "Gamma(#)", ("factorial", "binomial", "integral", "pi")
+_PAIRS = {"(#\\ne#)": "ne", "(#<#)": "lt", "(#>#)": "gt"}  # below a sum
+_DENSITY = re.compile(r"[pP]\((?:#,)*#(?:(?:\||\\mid ?)#(?:,#)*)?\)")
+_NO_NORM = re.compile(r"[\d?/]|^(?:\\infty)?$")  # as a subscript: one that has a meaning, or may count entries
+
+
+@dataclass(frozen=True)
+class Recasting:
+    change: Callable[[Term], Term]  # of the step and of its hypotheses alike
+    note: str = ""  # what it takes the notation to mean
+    facts: tuple[Term, ...] = ()  # that come with that meaning
+
+
+def recastings(chain: Chain, written: Term) -> list[Recasting]:
+    """Those that change the step."""
+    step = chain.plain(expanded(written, chain.said.definitions, {}))
+    dualities = list(_dualities(step))
+    tried = [
+        Recasting(partial(_under_any_measure, "integral")),
+        Recasting(partial(_under_any_measure, "sum"), "each series converges absolutely"),
+        *([] if dualities else [Recasting(_as_any_norm, "‖·‖ with a subscript is a norm")]),
+        *([] if any(chain.arrays) else [Recasting(_with_covariances, "Cov(X, Y) is E[XY] − E[X] E[Y]")]),
+        *_by_joint_densities(step),
+        *([Recasting(_with_gamma, "Γ is the gamma function")] if _has_gammas(step) else []),
+        *_by_entries(step, chain.scalars),
+        *_within_one_range(step),
+        Recasting(lambda term: term, facts=(*_memberships(step), *dualities)),
+    ]
+    return [each for each in tried if each.facts or each.change(step) is not step]
+
+
+def _under_any_measure(op: str, term: Term) -> Term:
+    """Of an integral between limits, or of a series, only that it is linear and monotone."""
+    term = rebuilt(term, partial(_under_any_measure, op))
+    if term.op != op or term.domain.op not in ("range", "interval") or is_finite_range(term.domain):
+        return term
+    low, high = (shown(end) if is_infinite(end) else "#" for end in term.domain.args)
+    ends = [end for end in term.domain.args if not is_infinite(end)]
+    measure = atom(f"{INTEGRAL}_{{{low}}}^{{{high}}}[d{' count' if op == 'sum' else ''}]", ends, SET)
+    return node("sum", term.variable, measure, term.body)
+
+
+def _as_any_norm(term: Term) -> Term:
+    term = rebuilt(term, _as_any_norm)
+    label, letters = head(term)[len(NORM) + 2 : -1], stems(*arguments(term)[:-1])
+    is_one = kind(term) == NORM and not _NO_NORM.search(label) and letters.isdisjoint("pqr")
+    return atom(head(term) + ANY_NORM, arguments(term)) if is_one else term
+
+
+def _has_gammas(step: Term) -> bool:
+    """Γ names many things, but in an equation beside another of its values, or a factorial, it seldom does."""
+    return step.op == "eq" and sum(head(t) == _GAMMA and bool(t.args) or t.op in _COUNTS for t in subterms(step)) > 1
+
+
+def _with_gamma(term: Term) -> Term:
+    term = rebuilt(term, _with_gamma)
+    return node("Gamma", *arguments(term)) if head(term) == _GAMMA else term
+
+
+def _with_covariances(term: Term) -> Term:
+    term = rebuilt(term, _with_covariances)
+    if head(term).lower() not in ("cov(#,#)", "cov[#,#]") or not term.args:
+        return term
+    x, y = arguments(term)
+    return atom(EXPECTATION, [x * y]) - atom(EXPECTATION, [x]) * atom(EXPECTATION, [y])
+
+
+def _by_joint_densities(step: Term) -> Iterator[Recasting]:
+    """Only where p stands with and without some condition, or with two."""
+    calls = [t for t in subterms(step) if t.args and _DENSITY.fullmatch(head(t))]
+    if step.op == "eq" and len(set(map(_conditions_of, calls))) > 1:
+        yield Recasting(_as_joint, "p(x | y) is p(x, y)/p(y), and p(x, y) is p(y, x)")
+
+
+def _conditions_of(density: Term) -> tuple[Term, ...]:
+    return arguments(density)[re.split(r"\||\\mid", head(density))[0].count("#") :]
+
+
+def _as_joint(term: Term) -> Term:
+    def joint(points: Sequence[Term]) -> Term:
+        """Its letters tell one density from another."""
+        points = sorted(set(points), key=lambda x: (kind(x), x.key))
+        return atom(f"{kind(term)}({','.join(kind(x) + '=#' for x in points)})", points) if points else ONE
+
+    is_density = _DENSITY.fullmatch(head(term)) and term.args and all(map(head, arguments(term)))
+    return joint(arguments(term)) / joint(_conditions_of(term)) if is_density else rebuilt(term, _as_joint)
+
+
+def _dualities(step: Term) -> Iterator[Term]:
+    """What defines the dual norm, of each inner product that the step could bound by it."""
+    parts = list(subterms(step))
+    duals = {t.argument: t for t in parts if head(t) == NORM + "_{*}" and t.args}
+    for product in (t for t in parts if head(t) == INNER and t.args):
+        for a, b in permutations(arguments(product)):
+            if a in duals:
+                size = absolute(product) if absolute(product) in parts or -product in parts else product
+                bound = le(size, duals[a] * atom(NORM, [b]))
+                yield reduce(lambda claim, x: forall(x, REALS, claim), variables(*bound.free - step.free), bound)
+
+
+# Ranges that are left unsaid
+
+
+def _memberships(step: Term) -> Iterator[Term]:
+    """An optimum over x, with no set, is over whatever the step calls x: x itself, x*, x_t."""
+    optima = [t for t in subterms(step) if t.op in ("sup", "inf") and is_unsaid(t.domain)]
+    outside = _arguments_in(substitute(step, dict.fromkeys(optima, ONE)))
+    for x, domain, body in (t.args for t in optima):
+        places = {place for place, point in _arguments_in(body) if point is x}
+        for point in (point for place, point in outside if place in places and point.free <= step.free):
+            if plain_letter(kind(point)).partition("_")[0] == plain_letter(x.name):
+                yield member(point, domain)
+
+
+def _arguments_in(term: Term) -> list[tuple[tuple[str, int], Term]]:
+    """Each with its function and its place."""
+    return [((head(t), k), x) for t in subterms(term) for k, x in enumerate(arguments(t))]
+
+
+def _within_one_range(step: Term) -> Iterator[Recasting]:
+    """A sum over i, or over i ≠ j, runs within the range that the step's other sums have."""
+    binders = [t for t in subterms(step) if t.op in BINDERS and t.variable.name in INDEX_LETTERS and len(t.args) == 3]
+    spans = {t.domain for t in binders if is_finite_range(t.domain)}
+    spans |= {t.domain.domain for t in binders if t.domain.op == "filter" and is_finite_range(t.domain.domain)}
+    if len(spans) == 1 and not (span := spans.pop()).free & {t.variable for t in binders}:
+        yield Recasting(partial(_within, span, _valued(step)), f"each index runs within {shown(span)}")
+
+
+def _valued(term: Term) -> frozenset[Term]:
+    """The variables that stand outside every sum over them. The range i ≠ j only spells its letters."""
+    if term.op in BINDERS:
+        return _valued(term.body) - {term.variable}
+    return frozenset().union(*map(_valued, term.args)) if term.args else term.free
+
+
+def _within(span: Term, outer: frozenset[Term], term: Term) -> Term:
+    """`outer` are the variables that have a value."""
+    if term.op not in BINDERS or len(term.args) != 3 or term.variable.name not in INDEX_LETTERS:
+        return rebuilt(term, partial(_within, span, outer))
+    x, domain, body = term.args
+    test = None
+    if term.op == "sum" and (relation := _PAIRS.get(head(domain))) and body.op == "sum":
+        test, body = node(relation, *arguments(domain)), body.body
+        if y := next((y for y in arguments(domain) if y is not x and y not in outer), None):
+            if x not in outer:
+                pairs = node("indicator", test) * _within(span, outer | {x, y}, body)
+                return node("sum", x, span, node("sum", y, span, pairs))
+            x = y
+    elif term.op == "sum" and domain.op == "filter" and domain.domain in (REALS, span):
+        test = body_at(domain, x)
+    body = _within(span, outer | {x}, body)
+    if test:
+        return node("sum", x, span, node("indicator", test) * body)
+    return Term(term.op, (x, span if is_unsaid(domain) else domain, body))
+
+
+# Vectors beside their entries
+
+
+def _by_entries(step: Term, numbers: frozenset[str]) -> Iterator[Recasting]:
+    """Where x stands in a norm or an inner product, and x_i in sums over one range."""
+    parts = list(subterms(step))
+    vectors = {t for whole in parts if kind(whole) in (NORM, INNER) for x in arguments(whole) for t in subterms(x)}
+    spelt: dict[Term, Callable[[Term], Term]] = {}
+    spans: set[Term] = set()
+    for binder in (t for t in parts if t.op in ("sum", "sup") and len(t.args) == 3):
+        for entry in subterms(binder.body):
+            if (vector := _vector_of(entry, binder.variable)) in vectors and vector and entry not in vectors:
+                spelt[vector] = partial(_at, entry)
+                spans.add(binder.domain)
+    if len(spans) == 1:
+        note = f"the sums run over the entries of {', '.join(map(shown, spelt))}"
+        i = fresh(var("iota"), [step])
+        yield Recasting(partial(_in_entries, i, spans.pop(), spelt, numbers), note)
+
+
+def _vector_of(entry: Term, index: Term) -> Term | None:
+    """The x of x_i, and the x_t of x_{t,i}."""
+    shapes = {"_{#}": "", "_{#,#}": "_{#}", "_{##}": "_{#}"}
+    if arguments(entry)[-1:] != (index,) or (shape := shapes.get(head(entry).removeprefix(kind(entry)))) is None:
+        return None
+    return atom(kind(entry) + shape, arguments(entry)[:-1])
+
+
+def _at(entry: Term, index: Term) -> Term:
+    return atom(head(entry), [*arguments(entry)[:-1], index])
+
+
+def _in_entries(
+    i: Term, span: Term, spelt: dict[Term, Callable[[Term], Term]], numbers: frozenset[str], term: Term
+) -> Term:
+    def entry(vector: Term) -> Term | None:
+        if vector in spelt:
+            return spelt[vector](i)
+        if head(vector).startswith(("(1_", "(\\mathbf{1}")):
+            return ONE
+        if vector.op == "div":
+            return (top := entry(vector.numerator)) and top / vector.denominator
+        if vector.op == "mul":
+            parts = [(entry(part), part) for part in factors(vector.args)]
+            is_scaled = sum(own is not None for own, _ in parts) == 1
+            is_plain = not any(map(is_capital, stems(*[part for own, part in parts if own is None]) - numbers))
+            return mul(own or part for own, part in parts) if is_scaled and is_plain else None
+        entries = list(map(entry, vector.args)) if vector.op in ("add", "neg") else [None]
+        return None if None in entries else Term(vector.op, tuple(filter(None, entries)))
+
+    def walk(t: Term) -> Term:
+        entries = list(map(entry, arguments(t))) if kind(t) in (NORM, INNER) else [None]
+        match head(t).removeprefix(NORM), entries:
+            case "" | "_{2}", [Term() as x]:
+                return sqrt(node("sum", i, span, x**2))
+            case "_{1}" | "_{\\infty}" as label, [Term() as x]:
+                return node("sum" if label == "_{1}" else "sup", i, span, absolute(x))
+            case name, [Term() as x, Term() as y] if name == INNER:
+                return node("sum", i, span, x * y)
+        return rebuilt(t, walk)
+
+    return walk(term)
+
+
+# Parts that a step only carries
+
+
+def with_names(step: Term) -> Term:
+    """With an unknown function of its letters, of the same sign, for each compound number that both sides have."""
+    shared = set(subterms(step.left)) & set(subterms(step.right))
+
+    def named(t: Term) -> Term:
+        is_compound = kind(t) in (NORM, INNER) or t.op not in ("add", "neg", "mul", "div", "apply", "var")
+        # The letters of an average would seem to stand outside it.
+        if t in shared and is_compound and t.free and t.sort == NUMBER and stems(t).isdisjoint(AVERAGES):
+            letters = [var(name) for name in sorted(stems(t)) if name[:1].isalpha()]
+            value = atom(f"({shown(t)})".replace("#", ""), letters)
+            is_square = t.op == "pow" and literal(t.exponent) == 2
+            is_signed = kind(t) == NORM or t.op in ("abs", "sqrt") or is_square
+            return exp(value) if t.op == "exp" else absolute(value) if is_signed else value
+        if t.op in BINDERS or kind(t) in AVERAGES and t.args:
+            return Term(t.op, (*t.args[:-1], named(t.args[-1])))
+        return t if head(t) else rebuilt(t, named)
+
+    return rebuilt(step, named)
