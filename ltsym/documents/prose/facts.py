@@ -142,12 +142,14 @@ def _composed(signs: list[str]) -> str:
 def _is_definition(part: Island, claim: Term, before: str) -> bool:
     symbol, value = named(claim.left), claim.right
     is_named = claim.op == "eq" and bool(head(symbol)) and kind(symbol) not in stems(value)
-    is_said = (words.DEFINING.search(before) or words.APPOSED.search(before)) and not re.search(
-        r"(?:that|which|satisf\w+) $", before
-    )
+    is_said = _is_defining(before) and not re.search(r"(?:that|which|satisf\w+) $", before)
     if arguments(symbol) and not head(symbol).endswith("_{#}") and re.search(r"\bbe\b.* with $", before):
-        is_said = None  # "let B be a matrix with det(B) = tr(B)" speaks of B alone
+        is_said = False  # "let B be a matrix with det(B) = tr(B)" speaks of B alone
     return is_named and bool(tex.DEFINES in part.signs or is_said or part.is_displayed and _is_general(symbol, value))
+
+
+def _is_defining(before: str) -> bool:
+    return bool(words.DEFINING.search(before) or words.APPOSED.search(before))
 
 
 def _is_general(symbol: Term, value: Term) -> bool:
@@ -176,7 +178,7 @@ def _suits(role: Role, sentence: Sentence, mark: re.Match[str], is_definition: b
     before = sentence.words[: mark.start()]
     is_assumed = bool(_SETTING_UP.search(before)) and not words.CONCLUDED.search(before)
     if role is Role.STATEMENT:
-        return is_assumed or is_definition and bool(words.DEFINING.search(before) or words.APPOSED.search(before))
+        return is_assumed or is_definition and _is_defining(before)
     if role is Role.RESULT:
         return not is_assumed or bool(re.search(r"\b(?:have|has|holds)\b", before))
     return is_definition or role is not Role.DEFINITION

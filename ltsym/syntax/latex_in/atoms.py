@@ -49,7 +49,8 @@ def kind(term: Term) -> str:
 
 def subscripts(term: Term) -> tuple[Term, ...]:
     """The first arguments of a symbol that has a subscript: the t of f_t(x)."""
-    return tuple(arguments(term)[: head(term).partition("}")[0].count("#")])
+    script, closing, _ = head(term).partition("}")
+    return tuple(arguments(term)[: script.count("#")]) if closing else ()
 
 
 def stems(*terms: Term) -> set[str]:
