@@ -3,8 +3,9 @@
 # In reading a formula
 FUNCTION_LETTERS = frozenset(["f", "g", "h", "F", "ell", "phi", "varphi", "psi", "Phi", "Psi", "loss", "risk", "err"])
 INDEX_LETTERS = frozenset("ijkt")
-RUNNING_LETTERS = INDEX_LETTERS | {"l", "s", "ell", "tau"}  # as subscripts, they stand for any index
+RUNNING_LETTERS = INDEX_LETTERS | {"l", "s", "ell"}  # in a recurrence, they stand for any index
 COUNTING_LETTERS = frozenset("dkmnHKMNT")  # positive integers
+SIZE_LETTERS = COUNTING_LETTERS - {"k"} | {"p", "D"}  # how many there are in all
 SUBSCRIPT_LETTERS = INDEX_LETTERS | frozenset("lmnsNT")  # a_i beside a_n are entries of one sequence
 VARIABLE_LETTERS = frozenset("rstuvxyz")  # of integration
 MEASURE_LETTERS = frozenset([*"PQFGS", "bbP", "bbQ", "calD", "mu", "nu", "pi", "rho", "lambda", "sigma"])  # dP(x)

@@ -10,7 +10,7 @@ from ltsym.documents.prose.facts import Known, known
 from ltsym.documents.prose.islands import is_symbol, named
 from ltsym.documents.prose.said import Definition, Reach
 from ltsym.documents.prose.scope import Fact
-from ltsym.documents.prose.wording import DISPLAYED, EVERYWHERE
+from ltsym.documents.prose.wording import DERIVED, DISPLAYED, EVERYWHERE
 from ltsym.elaborate.conventions import rebuilt
 from ltsym.letters import INDEX_LETTERS, RUNNING_LETTERS
 from ltsym.syntax.latex_in.atoms import AVERAGES, arguments, head, kind, outside_averages, stems
@@ -79,6 +79,7 @@ def in_reach(chain: Chain, written: Term) -> list[tuple[int, Fact, Known]]:
     ]
     facts = [(number, fact, _of_each_member(fact, said, chain, written)) for number, fact, said in facts]
     defined = [head(named(said.claims[0].left)) for _, _, said in facts if said.is_definition]
+    facts = [row for row in facts if not any(_supersedes(*other[1:], *row[1:]) for other in facts[: facts.index(row)])]
     return [row for row in facts if not _is_one_piece(*row[1:], defined) and not _is_an_example(*row[1:], chain)]
 
 
@@ -93,6 +94,14 @@ def _of_each_member(fact: Fact, said: Known, chain: Chain, written: Term) -> Kno
         if member(x, domain) in spoken and x in said.claims[0].free and is_any and not is_described:
             said = replace(said, generic=(*said.generic, x), conditions=(*said.conditions, member(x, domain)))
     return said
+
+
+def _supersedes(later: Fact, new: Known, fact: Fact, old: Known) -> bool:
+    """A second equation for one quantity is of another method or example, unless its words say that it follows."""
+    first, second = old.claims[0], new.claims[0]
+    is_rival = first.op == second.op == "eq" and first.left is second.left and bool(head(first.left))
+    is_apart = later.sentence != fact.sentence and not later.is_cited and not fact.is_cited
+    return is_rival and is_apart and not DERIVED.search(later.sentence)
 
 
 def _is_an_example(fact: Fact, said: Known, chain: Chain) -> bool:

@@ -142,8 +142,12 @@ def ruled_out(full: Claim) -> Finding | None:
     if is_excluded or (is_excluded is None or trial.untested or trial.conflicting) and _denies(full, wanted):
         facts = (*map(shown, full.definitions), *[shown(fact) for fact in full.facts if not is_vacuous(fact)])
         return Finding("undefined", "it is not defined at the values that the text gives", hypotheses=facts)
-    any_real = {c.args[0] for c in given if is_vacuous(c)} - {x for c in given if not is_vacuous(c) for x in c.free}
-    signs = [c for c in wanted if c.op in ("gt", "ge", "ne") and c.args[0] in any_real and c.args[1] is ZERO]
+    any_real = {c.args[0] for c in given if is_vacuous(c)}
+    limited = {x for c in given if not is_vacuous(c) and c.op != "ne" for x in c.free}
+    punctured = {x for c in given if c.op == "ne" for x in c.free}
+    signs = [c for c in wanted if c.op in ("gt", "ge", "ne") and c.left in any_real - limited and c.right is ZERO]
+    signs = [c for c in signs if c.op != "ne" or c.left not in punctured]
+    signs += [c for c in wanted if c.op == "lt" and c.left.op == "abs" and c.left.operand in any_real - limited]
     if not signs:
         return None
     needs = tuple(as_written(full, c) for c in signs)

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import permutations
 
-from ltsym.documents.judging.claims import Chain
+from ltsym.documents.judging.claims import Chain, ranged_by
 from ltsym.documents.judging.lowering import ANY_NORM
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.showing import shown
+from ltsym.documents.prose.in_force import passages
 from ltsym.documents.prose.wording import plain_letter
 from ltsym.elaborate.conventions import is_capital, rebuilt
-from ltsym.letters import INDEX_LETTERS
+from ltsym.kernel.context import Context
+from ltsym.letters import INDEX_LETTERS, SIZE_LETTERS
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
     EXPECTATION,
@@ -28,7 +30,7 @@ from ltsym.syntax.latex_in.atoms import (
     stems,
 )
 from ltsym.syntax.layout import factors
-from ltsym.terms.build import ONE, REALS, absolute, exp, forall, le, member, mul, sqrt
+from ltsym.terms.build import ONE, REALS, absolute, all_of, exp, forall, is_comparison, le, member, mul, sqrt
 from ltsym.terms.definedness import is_finite_range, is_infinite, literal
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.substitution import body_at, fresh, substitute
@@ -37,6 +39,8 @@ from ltsym.terms.tree import Term, node, subterms, var, variables
 _GAMMA, _COUNTS = "Gamma(#)", ("factorial", "binomial", "integral", "pi")
 _PAIRS = {"(#\\ne#)": "ne", "(#<#)": "lt", "(#>#)": "gt"}  # below a sum
 _DENSITY = re.compile(r"[pP]\((?:#,)*#(?:(?:\||\\mid ?)#(?:,#)*)?\)")
+_OF_ARRAYS = re.compile(r"vector|matri")
+_OF_KERNELS = re.compile(r"transition|kernel|markov|proposal|\bmdp")  # whose p(y | x) comes from no one joint density
 _NO_NORM = re.compile(r"[\d?/]|^(?:\\infty)?$")  # as a subscript: one that has a meaning, or may count entries
 
 
@@ -50,25 +54,46 @@ class Recasting:
 def recastings(chain: Chain, written: Term) -> list[Recasting]:
     """Those that change the step."""
     step = chain.plain(expanded(written, chain.said.definitions, {}))
-    dualities = list(_dualities(step))
+    said, dualities = chain.said, list(_dualities(step))
+    text = " ".join(text for text, _, _ in passages(chain.task)).lower()
+    ranged = {kind(x) for fact in said.facts if is_comparison(fact) for x in ranged_by(fact)}
+    is_scalar = not any(chain.arrays) and not said.dimensions and not _OF_ARRAYS.search(text)
+    is_gamma = _has_gammas(step) and ("Gamma" not in said.described or "gamma function" in text)
     tried = [
-        Recasting(partial(_under_any_measure, "integral")),
-        Recasting(partial(_under_any_measure, "sum"), "each series converges absolutely"),
-        *([] if dualities else [Recasting(_as_any_norm, "‖·‖ with a subscript is a norm")]),
-        *([] if any(chain.arrays) else [Recasting(_with_covariances, "Cov(X, Y) is E[XY] − E[X] E[Y]")]),
-        *_by_joint_densities(step),
-        *([Recasting(_with_gamma, "Γ is the gamma function")] if _has_gammas(step) else []),
-        *_by_entries(step, chain.scalars),
-        *_within_one_range(step),
-        Recasting(lambda term: term, facts=(*_memberships(step), *dualities)),
+        *_by_any_measure("integral", step, said.facts),
+        *_by_any_measure("sum", step, said.facts),
+        *([] if dualities else [Recasting(partial(_as_any_norm, ranged), "‖·‖ with a subscript is a norm")]),
+        *([Recasting(_with_covariances, "Cov(X, Y) is E[XY] − E[X] E[Y]")] if is_scalar else []),
+        *([] if _OF_KERNELS.search(text) else _by_joint_densities(step)),
+        *([Recasting(_with_gamma, "Γ is the gamma function")] if is_gamma else []),
+        *_by_entries(step, chain),
+        *_within_one_range(step, chain),
+        Recasting(lambda term: term, facts=(*(() if said.is_constrained else _memberships(step)), *dualities)),
     ]
     return [each for each in tried if each.facts or each.change(step) is not step]
+
+
+def _by_any_measure(op: str, step: Term, facts: Sequence[Term]) -> Iterator[Recasting]:
+    """Unless limits may stand in the wrong order, or an infinite range is taken of numbers, which may well diverge."""
+    found = [t for t in subterms(step) if _is_measured(op, t)]
+    endless = [t for t in found if any(map(is_infinite, t.domain.args))]
+    context = Context().assume(*filter(is_comparison, facts))
+    orders = [le(*t.domain.args) for t in found if t not in endless and step.op != "eq"]
+    unshown = tuple(order for order in orders if not context.evident(order))
+    is_spoken_of = not all_of(unshown).free.isdisjoint(all_of(facts).free) or not all(c.free for c in unshown)
+    if found and not is_spoken_of and all(t.body.free - {t.variable} for t in endless):
+        note = "each series converges absolutely" if op == "sum" else ""
+        yield Recasting(partial(_under_any_measure, op), note, unshown)
+
+
+def _is_measured(op: str, term: Term) -> bool:
+    return term.op == op and term.domain.op in ("range", "interval") and not is_finite_range(term.domain)
 
 
 def _under_any_measure(op: str, term: Term) -> Term:
     """Of an integral between limits, or of a series, only that it is linear and monotone."""
     term = rebuilt(term, partial(_under_any_measure, op))
-    if term.op != op or term.domain.op not in ("range", "interval") or is_finite_range(term.domain):
+    if not _is_measured(op, term):
         return term
     low, high = (shown(end) if is_infinite(end) else "#" for end in term.domain.args)
     ends = [end for end in term.domain.args if not is_infinite(end)]
@@ -76,10 +101,11 @@ def _under_any_measure(op: str, term: Term) -> Term:
     return node("sum", term.variable, measure, term.body)
 
 
-def _as_any_norm(term: Term) -> Term:
-    term = rebuilt(term, _as_any_norm)
+def _as_any_norm(ranged: set[str], term: Term) -> Term:
+    """A subscript that is a number may be below 1."""
+    term = rebuilt(term, partial(_as_any_norm, ranged))
     label, letters = head(term)[len(NORM) + 2 : -1], stems(*arguments(term)[:-1])
-    is_one = kind(term) == NORM and not _NO_NORM.search(label) and letters.isdisjoint("pqr")
+    is_one = kind(term) == NORM and not _NO_NORM.search(label) and letters.isdisjoint([*"pqr", "alpha", *ranged])
     return atom(head(term) + ANY_NORM, arguments(term)) if is_one else term
 
 
@@ -104,7 +130,9 @@ def _with_covariances(term: Term) -> Term:
 def _by_joint_densities(step: Term) -> Iterator[Recasting]:
     """Only where p stands with and without some condition, or with two."""
     calls = [t for t in subterms(step) if t.args and _DENSITY.fullmatch(head(t))]
-    if step.op == "eq" and len(set(map(_conditions_of, calls))) > 1:
+    points = {x for call in calls for x in arguments(call)}
+    are_distinct = len({plain_letter(kind(x)) for x in points}) == len(points)  # s and s' may be two values of one
+    if step.op == "eq" and are_distinct and len(set(map(_conditions_of, calls))) > 1:
         yield Recasting(_as_joint, "p(x | y) is p(x, y)/p(y), and p(x, y) is p(y, x)")
 
 
@@ -153,13 +181,29 @@ def _arguments_in(term: Term) -> list[tuple[tuple[str, int], Term]]:
     return [((head(t), k), x) for t in subterms(term) for k, x in enumerate(arguments(t))]
 
 
-def _within_one_range(step: Term) -> Iterator[Recasting]:
-    """A sum over i, or over i ≠ j, runs within the range that the step's other sums have."""
+def _within_one_range(step: Term, chain: Chain) -> Iterator[Recasting]:
+    """A sum over i, or over i ≠ j, runs within the range that the step's other sums over the same symbols have."""
     binders = [t for t in subterms(step) if t.op in BINDERS and t.variable.name in INDEX_LETTERS and len(t.args) == 3]
-    spans = {t.domain for t in binders if is_finite_range(t.domain)}
-    spans |= {t.domain.domain for t in binders if t.domain.op == "filter" and is_finite_range(t.domain.domain)}
-    if len(spans) == 1 and not (span := spans.pop()).free & {t.variable for t in binders}:
+    spans = {t: t.domain.domain if t.domain.op == "filter" else t.domain for t in binders}
+    spans = {t: span for t, span in spans.items() if is_finite_range(span)}
+    if len(set(spans.values())) != 1 or (span := next(iter(spans.values()))).free & {t.variable for t in binders}:
+        return
+    places = {place for t in spans for place in _places_of(t)}
+    loose = [t for t in binders if t not in spans]
+    if _is_whole(span, chain) and all(head(t.domain) in _PAIRS or places & _places_of(t) for t in loose):
         yield Recasting(partial(_within, span, _valued(step)), f"each index runs within {shown(span)}")
+
+
+def _places_of(binder: Term) -> set[tuple[str, int]]:
+    return {place for place, x in _arguments_in(binder.body) if x is binder.variable}
+
+
+def _is_whole(span: Term, chain: Chain) -> bool:
+    """Whether it seems to run over all that there are: from 1 to a count that is not said to be below another."""
+    if span.op != "range" or span.low is not ONE or span.high.op != "var" or span.high.name not in SIZE_LETTERS:
+        return False
+    orders = [c.args if c.op[0] == "l" else c.args[::-1] for c in chain.said.facts if c.op in ("lt", "le", "gt", "ge")]
+    return not any(low is span.high and high.free for low, high in orders)
 
 
 def _valued(term: Term) -> frozenset[Term]:
@@ -193,21 +237,24 @@ def _within(span: Term, outer: frozenset[Term], term: Term) -> Term:
 # Vectors beside their entries
 
 
-def _by_entries(step: Term, numbers: frozenset[str]) -> Iterator[Recasting]:
+def _by_entries(step: Term, chain: Chain) -> Iterator[Recasting]:
     """Where x stands in a norm or an inner product, and x_i in sums over one range."""
     parts = list(subterms(step))
     vectors = {t for whole in parts if kind(whole) in (NORM, INNER) for x in arguments(whole) for t in subterms(x)}
     spelt: dict[Term, Callable[[Term], Term]] = {}
     spans: set[Term] = set()
-    for binder in (t for t in parts if t.op in ("sum", "sup") and len(t.args) == 3):
+    for binder in (t for t in parts if t.op in ("sum", "sup") and len(t.args) == 3 and t.variable.name != "t"):
         for entry in subterms(binder.body):
             if (vector := _vector_of(entry, binder.variable)) in vectors and vector and entry not in vectors:
                 spelt[vector] = partial(_at, entry)
                 spans.add(binder.domain)
-    if len(spans) == 1:
+    if len(spans) != 1:
+        return
+    span, sizes = spans.pop(), {chain.said.dimensions.get(kind(x)) for x in spelt} - {None}
+    is_stated = bool(sizes) and span.op == "range" and span.low is ONE and sizes == {span.high}
+    if is_stated or is_unsaid(span) or not sizes and _is_whole(span, chain):
         note = f"the sums run over the entries of {', '.join(map(shown, spelt))}"
-        i = fresh(var("iota"), [step])
-        yield Recasting(partial(_in_entries, i, spans.pop(), spelt, numbers), note)
+        yield Recasting(partial(_in_entries, fresh(var("iota"), [step]), span, spelt, chain.scalars), note)
 
 
 def _vector_of(entry: Term, index: Term) -> Term | None:

@@ -108,9 +108,13 @@ def in_order(term: Term, matrices: set[str], vectors: set[str]) -> Term:
             )
         return t.op in _KEEP_KIND and any(is_array(a, names) for a in (t.args[-1:] if t.op == "sum" else t.args))
 
+    def is_vector(t: Term) -> bool:
+        return kind(t).startswith("bf") and kind(t) in vectors
+
     def walk(t: Term) -> Term:
         if t.op == "mul":
-            return product([walk(factor) for factor in factors(t.args)])
+            is_bracketed = sum(map(is_vector, factors(t.args))) > 2  # (x·y)z is not x(y·z)
+            return product([walk(factor) for factor in (t.args if is_bracketed else factors(t.args))])
         t = rebuilt(t, walk)
         if t.op == "pow" and kind(t.args[0]) == NORM or t.op not in ("pow", "sqrt", "exp", "log", "abs", "prod", "div"):
             return t
@@ -131,7 +135,7 @@ def in_order(term: Term, matrices: set[str], vectors: set[str]) -> Term:
         if len(arrays) < 2:
             return mul(parts)
         numbers = [p for p in parts if p not in arrays]
-        if len(arrays) == 2 and all(kind(a).startswith("bf") and kind(a) in vectors for a in arrays):
+        if len(arrays) == 2 and all(map(is_vector, arrays)):
             return mul([*numbers, atom(INNER, arrays)])
         if kind(arrays[0]) == TRANSPOSE and not any(is_array(a, matrices) for a in (arrays[0].args[1], arrays[-1])):
             return mul([*numbers, atom(INNER, [arrays[0].args[1], ordered(arrays[1:])])])

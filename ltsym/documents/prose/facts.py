@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ltsym.documents.prose import wording as words
-from ltsym.documents.prose.islands import Island, is_range, is_symbol, named
+from ltsym.documents.prose.islands import Island, is_partial, is_range, is_symbol, named
 from ltsym.documents.prose.scope import Fact, Role
 from ltsym.documents.prose.sentence import MARK, Place, Sentence, read_sentence
 from ltsym.documents.reading.outline import UNREAD
@@ -63,7 +63,7 @@ def known(fact: Fact, numbers: frozenset[str], conventions: Conventions) -> Know
     before, claims = sentence.words[: mark.start()], _with_parameters(claims) if part.is_displayed else claims
     is_definition = _is_definition(part, claims[0], before)
     # What the sign defines in a display of its own does not hang on the words before it.
-    is_set_off = is_definition and part.is_displayed and tex.DEFINES in part.signs and not _is_in_pieces(sentence, mark)
+    is_set_off = is_definition and part.is_displayed and tex.DEFINES in part.signs and not _is_a_case(sentence, mark)
     if not is_set_off and not _is_asserted(sentence, mark, is_definition):
         return None
     if not _suits(fact.role, sentence, mark, is_definition):
@@ -71,8 +71,15 @@ def known(fact: Fact, numbers: frozenset[str], conventions: Conventions) -> Know
     if not part.is_displayed and all(map(is_range, claims)) and not fact.is_cited:
         return None  # the reading of the prose takes these, where they are in force
     generic, conditions, is_whole = _restrictions(sentence, mark, claims)
+    is_piece = is_definition and any(is_partial(each, named(claims[0].left)) for each in sentence.islands)
+    if claims[0].op == "eq" and words.is_in_pieces("", fact.sentence) and not conditions:
+        return None
+    if is_definition and words.LIKELY.search(fact.sentence.partition(fact.marked)[0].rpartition(" where ")[2]):
+        return None
     if is_set_off or is_definition and _DOMAIN.fullmatch(before) and not _PIECEWISE.search(sentence.words, mark.end()):
-        conditions, is_whole = [], True
+        conditions, is_whole = conditions if is_piece or words.is_in_pieces("", fact.sentence) else [], True
+    if is_piece and not conditions:
+        return None
     if not is_whole and not fact.is_cited:
         return None
     if fact.role is Role.RESULT:
@@ -82,7 +89,8 @@ def known(fact: Fact, numbers: frozenset[str], conventions: Conventions) -> Know
     if is_definition:
         symbol, value = named(claims[0].left), claims[0].right
         generic += [x for x in arguments(symbol) if x.op == "var" and x.name in stems(value)]
-    if not fact.is_local:
+    is_of_some = claims[0].op == "eq" and is_symbol(claims[0].left) and words.SOME_OF_THEM.search(sentence.words)
+    if not fact.is_local and not is_of_some:
         some = {name for found in _FOR_SOME.findall(sentence.words) for name in sentence.at(found).letters}
         generic += [x for x in _indices(claims) if x.name not in (*fact.particular, *some)]
     return Known(claims, tuple(dict.fromkeys(generic)), tuple(dict.fromkeys(conditions)), is_definition)
@@ -124,7 +132,7 @@ def _with_parameters(claims: tuple[Term, ...]) -> tuple[Term, ...]:
     return renamed if stems(symbol.head, *names).isdisjoint(stems(renamed[0].right)) else claims
 
 
-def _is_in_pieces(sentence: Sentence, mark: re.Match[str]) -> bool:
+def _is_a_case(sentence: Sentence, mark: re.Match[str]) -> bool:
     """Or is only supposed."""
     before = re.split(MARK, sentence.words[: mark.start()])[-3:]
     after = re.split(MARK, sentence.words[mark.end() :])[0]
@@ -239,7 +247,6 @@ def _arbitrary(claims: tuple[Term, ...], conditions: list[Term]) -> list[Term]:
 def _indices(claims: tuple[Term, ...]) -> list[Term]:
     parts = [t for claim in claims for t in subterms(claim) if "_{#" in head(t) or "^{(#" in head(t)]
     used = frozenset().union(*[x.free for t in parts for x in arguments(t)])
-    lowered = frozenset().union(*[x.free for t in parts for x in subscripts(t)])
-    return [
-        x for x in variables(*claims) if x.name in (RUNNING_LETTERS if x in lowered else INDEX_LETTERS) and x in used
-    ]
+    lowered = {x for t in parts for x in subscripts(t)}
+    running = {y for x in lowered if x.op == "add" for y in x.free & lowered if y.name in RUNNING_LETTERS}
+    return [x for x in variables(*claims) if x in running or x in used and x.name in INDEX_LETTERS]

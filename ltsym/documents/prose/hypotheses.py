@@ -9,16 +9,17 @@ from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.doubts import note_doubts
 from ltsym.documents.prose.draws import SIGNS, Family, law_in
 from ltsym.documents.prose.in_force import NEAR, passages
-from ltsym.documents.prose.islands import EACH_INDEX, Island, is_range, is_symbol, island, optimal
+from ltsym.documents.prose.islands import EACH_INDEX, Island, is_partial, is_range, is_symbol, island, optimal
 from ltsym.documents.prose.notation import declared
 from ltsym.documents.prose.passages import Task
+from ltsym.documents.prose.revisions import reconcile, withdraw
 from ltsym.documents.prose.said import Definition, Doubt, Reach, Said
 from ltsym.documents.prose.sentence import MARK, Place, Sentence, read_sentence
 from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD
 from ltsym.elaborate.conventions import COMPLEX, MATRIX, RANDOM, RANDOM_LETTERS, Conventions, Matter
 from ltsym.kernel.calculus import derivative
 from ltsym.kernel.goals import Rejected
-from ltsym.letters import INDEX_LETTERS
+from ltsym.letters import FUNCTION_LETTERS, INDEX_LETTERS
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
@@ -38,7 +39,6 @@ from ltsym.terms.sorts import BINDERS
 from ltsym.terms.tree import Term, subterms, var
 
 FRESH = 4  # sentences for which a value given to a symbol is surely still meant
-_BEFORE = (Place.STATEMENT, Place.EARLIER, Place.NEAR, Place.OWN)
 
 _LIST = rf"(?P<list>{MARK}(?:(?:, and|,| and) {MARK})*)"
 _SOME = r"(?:(?:an?|any|some|two|both|all|each|fixed|arbitrary|given|strictly) )*"
@@ -60,13 +60,10 @@ _INDEPENDENT = [
     re.compile(rf"{_LIST}(?:{_IS})? {_SOME}(?:drawn |sampled )?(?P<how>{_IID}|independent(?! of))(?P<fair> {_FAIR})?"),
     re.compile(rf"\b(?P<how>{_IID}|independent)(?P<fair> {_FAIR})?(?: (?!of)[a-z-]+){{0,3}} {_LIST}"),
 ]
-_DEPENDENT = re.compile(
-    r"\b(?:are|be|is)(?: now)? (?:dependent(?! on)|correlated)"
-    r"|\b(?:drop|remov|without|no longer|not)\w* [a-z ]{0,24}independen"
-)
 _OF_THE_REST = re.compile(r"independent(?:ly)? (?:of|from)|mutually|jointly|\bcop(?:y|ies)\b|\bghost\b|\bfresh\b")
 _SOURCE = re.compile(rf"(?: [a-z]+){{0,3}} (?:from|according to|on) (?P<law>{MARK})")
-_OVER = rf"(?: (?:over|on|in) (?P<set>{MARK}))?(?=[,.]| and)"
+_END = r"(?=[.;]|$|,? and|, (?:then|so|we|it|i\.e|that is|where|§))"  # no words that might qualify a property follow
+_OVER = rf"(?: (?:over|on|in) (?P<set>{MARK}))?{_END}"
 _OPTIMUM = r"(?:(?:an?|the|its) )?(?:(?:global|unique|empirical risk) )*(?P<way>min|max)imi[sz]er"
 _MINIMISERS = [
     re.compile(rf"(?P<point>{MARK}) (?P<way>min|max)imi[sz]es? (?P<function>{MARK}){_OVER}"),
@@ -74,9 +71,12 @@ _MINIMISERS = [
     re.compile(rf"(?P<function>{MARK}){_IS} (?:[a-z, -]|{MARK} ?-)+ with {_OPTIMUM} (?P<point>{MARK}){_OVER}"),
 ]
 _CONFINED = re.compile(r"\b(?:over|among|within|subject|constrain|feasible|class|domain|set|local|empirical risk)")
+_CONSTRAINED = re.compile(
+    r"constrain|feasible|project|subject to|s\.t\.|imi[sz]ed over|\\(?:arg)?m(?:in|ax)_\{[^{}]*\\in(?![a-z]| ?\\mathbb)"
+)
 _MONOTONE = re.compile(
     rf"(?P<x>{MARK}){_IS} (?:an? )?(?:(?:positive|strictly|monotonically),? (?:and )?)*"
-    r"(?P<way>(?:non-?)?(?:in|de)creasing)(?! in| with| func| for| after| up)"
+    rf"(?P<way>(?:non-?)?(?:in|de)creasing)(?: sequence(?: of(?: [a-z-]+){{1,3}})?)?{_END}"
 )
 IN = "\\in"
 _CONSTANT = re.compile(rf"(?:(?<!lipschitz )constants?|some) {MARK}|{MARK}[a-z ]* constants?")
@@ -95,7 +95,6 @@ _OF_AN_EVENT = re.compile(r"\b(?:event|probability|chance) that [^,.;:§]*")  # 
 _ENDLESS = re.compile(r"countabl|\binfinit|\bseries\b")
 _INFINITE = re.compile(r"= ?[+-]?\\infty$|\\sim.*(?:Cauchy|Pareto)")
 _RANDOM = r"(?<!non-)(?<!non)(?<!not )random"
-_SETS = re.compile(rf"\b(?:set|setting|take|taking|with) {MARK}$")
 _CUE = re.compile(r"\b(?:let|define|set|put|write|suppose|assume|where|choos\w+)(?: that)?:? $")
 _FOR_SOME = re.compile(
     r"\b(?:some|one|a certain|a single|many|most|there (?:is|are|exists?)|find|choose|pick)\b"
@@ -145,7 +144,8 @@ class _Reading:
         if re.match(r"otherwise|else\b|in the other case|on the other hand, if", sentence.words):
             self.said.doubts += [Doubt(frozenset(), sentence.text, Reach.PINS)]
         self._natures()
-        self._dependence()
+        withdraw(sentence, self.said)
+        known = set(self.said.facts)
         for found in re.finditer(MARK, sentence.words):
             if int(found[0][1:]) not in sentence.read:
                 self._relation(found)
@@ -157,6 +157,7 @@ class _Reading:
                 if not is_quantifier and sentence.stance(found.end() - 1) != "withheld" and take(found):
                     sentence.understood.append(found.span())
         self._properties()
+        reconcile(sentence, self.said, [fact for fact in self.said.facts if fact not in known], self.defined)
         note_doubts(sentence, self.said, self.free, self.numbers)
         said = self.said
         said.definitions = [
@@ -171,9 +172,6 @@ class _Reading:
         sentence, said = self.sentence, self.said
         for mark in re.finditer(MARK, sentence.words):
             part = sentence.at(mark[0])
-            if not part.is_displayed and re.search(r"\b(?:let|consider)\b[^§]*$", sentence.words[: mark.start()]):
-                anew = {kind(x) for x in properties.subjects_of(part)} if sentence.place in _BEFORE else set()
-                said.properties = [each for each in said.properties if kind(each.subject) not in anew]
             if part.signs and sentence.stance(mark.start()) != "withheld":
                 said.properties += properties.shaped(part)
                 claims = properties.target(part, self.conventions)
@@ -210,6 +208,7 @@ class _Reading:
         if _WILD.search(sentence.words) or any(_INFINITE.search(part.latex) for part in sentence.islands):
             said.wild |= {name for part in sentence.islands if not part.is_displayed for name in part.letters}
         said.may_be_infinite |= bool(_ENDLESS.search(sentence.words))
+        said.is_constrained |= sentence.place is not Place.AFTER and bool(_CONSTRAINED.search(sentence.text))
         if words.CHANGING.search(sentence.words):
             said.generic |= named
         for found in re.finditer(rf"{_LIST}{_IS} [^§,;]*{_RANDOM}|{_RANDOM} [a-z ]*?{MARK}", sentence.words):
@@ -222,19 +221,12 @@ class _Reading:
             }
         for part in sentence.islands:
             names = {kind(x) for x in part.subjects}
+            said.dimensions |= dict.fromkeys(names, part.dimension) if part.dimension else {}
             {"matrix": said.matrices, "vector": said.vectors, "drawn": said.draws.random}.get(part.shape, set()).update(
                 names
             )
             if any(sign.startswith(("\\succ", "\\prec")) for sign in part.signs):
                 said.matrices |= set(filter(_may_be_matrix, part.letters))
-
-    def _dependence(self) -> None:
-        """Independence that is taken back, of the variables named or else of all."""
-        sentence, families = self.sentence, self.said.draws.families
-        if sentence.place not in (Place.DISTANT, Place.AFTER) and _DEPENDENT.search(sentence.words):
-            named = {kind(x) for part in sentence.islands for x in part.subjects}
-            for name in families.keys() & named if named else list(families):
-                del families[name]
 
     def _relation(self, found: re.Match[str]) -> None:
         sentence, part = self.sentence, self.sentence.at(found[0])
@@ -244,7 +236,7 @@ class _Reading:
         if stance == "withheld":
             return
         if part.optimality:  # it still raises its doubts, as no model knows all that follows of an optimum
-            self.said.facts += part.optimality
+            self._optimum(part.optimality)
             return
         is_cued = bool(_CUE.search(sentence.words, 0, found.start())) or part.signs == (tex.DEFINES,)
         is_earlier_step = part.is_displayed and (len(part.signs) > 1 or not is_cued)
@@ -276,15 +268,10 @@ class _Reading:
         return bool(found and " for " in found[0] and inner.intersection(self.sentence.at(found["range"]).subjects))
 
     def _for_every(self, definition: Definition, end: int) -> Definition:
-        """In "a_i = 0 for all i", or "set a_i = 0", the value does not show that i is a parameter."""
+        """In "a_i = 0 for all i" the value does not show that i is a parameter."""
         found = _QUANTIFIER.match(self.sentence.words, end)
         limits = self.sentence.at(found["range"]) if found and re.search("all|every|each|any", found[0]) else None
-        if definition.parameters or kind(definition.pattern) in stems(definition.value):
-            return definition
-        if not limits and _SETS.search(self.sentence.words, 0, end):
-            indices = [t.variable for t in subterms(self._generalised(eq(definition.pattern, 0))) if t.op == "forall"]
-            return replace(definition, parameters=tuple(indices), is_sure=definition.is_sure and not indices)
-        if not limits or limits.signs:
+        if not limits or limits.signs or definition.parameters or kind(definition.pattern) in stems(definition.value):
             return definition
         return replace(definition, parameters=tuple(x for x in arguments(definition.pattern) if x in limits.subjects))
 
@@ -320,6 +307,8 @@ class _Reading:
 
     def _define(self, definition: Definition) -> None:
         """With f(x) come f'(x) and f''(x), unless they are defined later."""
+        if definition.parameters and self._is_partial(definition):
+            definition = replace(definition, parameters=(), is_sure=False)
         new = [definition]
         if kind(definition.pattern) == TRANSPOSE and definition.value not in arguments(definition.pattern):
             self.said.special |= stems(*arguments(definition.pattern))
@@ -330,6 +319,11 @@ class _Reading:
         self.said.definitions = [old for old in self.said.definitions if old.pattern not in patterns] + new
         self.defined += new
         self._inherit(kind(definition.pattern), definition)
+
+    def _is_partial(self, definition: Definition) -> bool:
+        sentence, symbol = self.sentence, definition.pattern
+        is_of_some = subscripts(symbol) == definition.parameters and words.SOME_OF_THEM.search(sentence.words)
+        return bool(is_of_some) or any(is_partial(part, symbol) for part in sentence.islands)
 
     def _inherit(self, name: str, definition: Definition) -> None:
         """A symbol is random if its value is, and is no longer independent of what it is made from."""
@@ -433,18 +427,24 @@ class _Reading:
         sets = [c.args[1] for c in (island(said, frozenset()) if said else point).claims if c.op == "in"]
         named = properties.subjects_of(function)
         is_confined = found["set"] or point.signs and point.shape != "vector" or _CONFINED.search(self.sentence.words)
+        is_confined = is_confined or self.said.is_constrained
         if len(point.subjects) != 1 or len(named) != 1 or is_confined and len(sets) != 1 or "(" in head(named[0]):
             return False
         x, is_least = var("any"), found["way"] == "min"
         value = atom(f"{head(named[0])}(#)", [*arguments(named[0]), x])
-        self.said.facts += optimal(point.subjects[0], x, next(iter(sets), anything(var("points"))), value, is_least)
+        self._optimum(optimal(point.subjects[0], x, next(iter(sets), anything(var("points"))), value, is_least))
         return found.re is _MINIMISERS[0]
+
+    def _optimum(self, facts: tuple[Term, ...]) -> None:
+        self.said.facts += facts
+        self.said.optima[kind(facts[0].args[0])] = facts
 
     def _monotone(self, found: re.Match[str]) -> bool:
         (x, *others), way = self.sentence.at(found["x"]).subjects or [ZERO], found["way"].replace("-", "")
-        if not others and head(x) == f"{kind(x)}_{{#}}" and (i := x.argument).op == "var":
-            relation = le if way in ("decreasing", "nonincreasing") else ge
-            self.said.facts.append(forall(i, REALS, relation(atom(head(x), [i + 1]), x)))
+        if not others and head(x) == f"{kind(x)}_{{#}}" and x.argument.op == "var" and kind(x) not in FUNCTION_LETTERS:
+            falls, rises = (forall(x.argument, REALS, op(atom(head(x), [x.argument + 1]), x)) for op in (le, ge))
+            self.said.facts = [fact for fact in self.said.facts if fact not in (falls, rises)]
+            self.said.facts.append(falls if way in ("decreasing", "nonincreasing") else rises)
         return False  # its words still raise their doubts
 
 

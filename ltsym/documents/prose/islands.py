@@ -7,8 +7,20 @@ from functools import lru_cache
 
 from ltsym.documents.prose.wording import DISPLAYED, letters_in, respelt
 from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Conventions
+from ltsym.letters import INDEX_LETTERS
 from ltsym.syntax.latex_in import vocabulary as tex
-from ltsym.syntax.latex_in.atoms import AVERAGES, INNER, NORM, arguments, head, is_unexplained, kind, letter, stems
+from ltsym.syntax.latex_in.atoms import (
+    AVERAGES,
+    INNER,
+    NORM,
+    arguments,
+    head,
+    is_unexplained,
+    kind,
+    letter,
+    stems,
+    subscripts,
+)
 from ltsym.syntax.latex_in.grammar import Reader
 from ltsym.syntax.latex_in.pieces import Piece, Pieces, pieces_of, spell, split
 from ltsym.syntax.latex_in.readings import REACH
@@ -21,6 +33,7 @@ from ltsym.terms.tree import Term, subterms, var
 EACH = "\\iota"  # the index of the typical member of X_1, ..., X_n
 _NUMBERS = re.compile(r"\\math(?:bb|bf)\{([RZN])\}(?:[_^]\{(\+|\+\+|>0|\\ge0|0)\})?")
 _ARGUMENT = re.compile(r"\\arg ?\\?(min|max)(_.*)")
+EVERY_INDEX = re.compile(r"[a-z](?:=[01],.*|\\in(?:\[|\\\{[01],|\\mathbb).*|(?:\\geq?|>)[01])?|[01]\\leq?[a-z]\\leq?.*")
 _SPACE = re.compile(r"\\math(?:bb|bf)\{R\}\^\{(.+)\}")
 
 
@@ -34,6 +47,7 @@ class Island:
     signs: tuple[str, ...] = ()
     shape: str = ""  # of the subjects, where it says: "vector", "matrix", "drawn" or "sample"
     law: str = ""  # for "drawn"; for "sample", the symbol whose copies make it up
+    dimension: Term | None = None  # of a vector
     optimality: tuple[Term, ...] = ()  # what it says of an argmin or an argmax
     is_displayed: bool = False
     is_ambiguous: bool = False  # then `claims` holds only its usual reading
@@ -64,6 +78,16 @@ def is_range(claim: Term) -> bool:
         return is_symbol(claim.args[0]) if claim.op == "in" else all(is_symbol(c.args[0]) for c in claim.args)
     sides = [side for side in claim.args if side.free]
     return claim.op in ("lt", "le", "gt", "ge", "ne") and bool(sides) and all(map(is_symbol, sides))
+
+
+def is_partial(part: Island, symbol: Term) -> bool:
+    """Whether a condition leaves out some of the symbol's indices or arguments: i ∈ S, t ≤ T₀, |x| ≤ 1."""
+    if part.is_displayed or "=" in part.signs or tex.DEFINES in part.signs or not part.signs:
+        return False
+    if any(x.op == "var" and x.name in part.letters and x.name not in stems(*part.subjects) for x in arguments(symbol)):
+        return part.latex.startswith(("\\lvert", "|", "\\lVert"))
+    is_indexed = any(x in part.subjects for x in subscripts(symbol) if x.op == "var" and x.name in INDEX_LETTERS)
+    return is_indexed and not EVERY_INDEX.fullmatch(part.latex.replace(" ", ""))
 
 
 @lru_cache(maxsize=8192)
@@ -102,6 +126,8 @@ def _read(pieces: Pieces, reader: Reader, conventions: Conventions, found: dict)
             found |= {"shape": "drawn", "law": right}
         case ("\\in",) if subjects and (space := _SPACE.fullmatch(right)):
             found["shape"] = "matrix" if "\\cdot" in space[1] else "vector"
+            with suppress(InputError):
+                found["dimension"] = reader.expression(pieces_of(space[1]))
         case ("\\in",) if subjects and (numbers := _NUMBERS.fullmatch(right)):
             found["claims"] = tuple(claim for x in subjects for claim in _in_numbers(x, numbers[1], numbers[2] or ""))
         case ("=",) if subjects and len(rest[0]) == 1 and rest[0][0].closing and (of := _family(rest[0][0].inside)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ltsym.documents.prose.assumptions import Assumptions
+from ltsym.documents.prose.assumptions import Assumptions, is_set_aside
 from ltsym.documents.prose.inline import asserted_inline
 from ltsym.documents.prose.lasting import NATURES, symbols_in
 from ltsym.documents.prose.scope import Extent, Fact, Ledger, Role
@@ -28,6 +28,7 @@ _STATEMENT = re.compile(r"th(eore)?m|lem|prop|cor|claim|fact|exercise|problem")
 _LASTING = re.compile(r"def|assum|frame|block")  # what they set up stays in force
 _ASSUMPTION = re.compile(r"assum")
 _OF = re.compile(r"\[(?:proof )?of (?:\[[^\]]*\]|[^\]])*(?:\(ref\)|\d)[^\]]*\]", re.IGNORECASE)  # a proof's title
+_OF_A = re.compile(r"\[(?:proof )?of [^\]]*?\b(theorem|lemma|proposition|corollary|claim)", re.IGNORECASE)
 _PROOF = re.compile(r"proof|pf|solution")
 
 
@@ -159,9 +160,11 @@ class _Walk:
         if not scope.sentences and not self.lead and _PROOF.match(scope.name) and (title := _OF.match(block.text)):
             names = [*block.references[: title[0].count(REFERENCE)], *self.titles.cited_in(title[0])]
             self._begin_proof(scope, next((self.theorems[name] for name in names if name in self.theorems), None))
+        elif not scope.sentences and not self.lead and _PROOF.match(scope.name) and (kind := _OF_A.match(block.text)):
+            self._begin_proof(scope, self.theorem if kind[1].lower()[:2] == self.theorem.name[:2] else None)
         scope.names += block.labels
         self.cited += [*_each(block.references), *self.titles.cited_in(block.text)]
-        scope.cited += self.cited if _STATEMENT.match(scope.name) else []
+        scope.cited += self.cited if _STATEMENT.match(scope.name) and not is_set_aside(block.text) else []
         *whole, lead = sentences(f"{self.lead} {block.text}")
         if following.kind != "display" and lead.strip():
             whole, lead = [*whole, lead], ""

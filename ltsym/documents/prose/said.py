@@ -59,6 +59,10 @@ class Said:
     properties: list[Property] = field(default_factory=list)
     values: list[tuple[Term, Term]] = field(default_factory=list)  # a function, with a claim about each of its values
     averages: set[Term] = field(default_factory=set)  # symbols that are called sample means
+    optima: dict[str, tuple[Term, ...]] = field(default_factory=dict)  # the facts that make each point one
+    dimensions: dict[str, Term] = field(default_factory=dict)
+    latest: tuple[str, tuple[Definition, ...]] = "", ()  # the last sentence, with what it defined
+    supposed: set[Term] = field(default_factory=set)  # the ranges and values of the theorem being proved
     doubts: list[Doubt] = field(default_factory=list)
     draws: Draws = field(default_factory=Draws)
     samples: dict[str, str] = field(default_factory=dict)  # S: the Z of S = (Z_1, ..., Z_n)
@@ -71,5 +75,6 @@ class Said:
     introduced: set[str] = field(default_factory=set)  # as any function, vector or random variable
     borrowed: set[str] = field(default_factory=set)  # letters whose ranges were stated for an earlier display
     may_be_infinite: bool = False  # whether the text speaks of infinite sets or series
+    is_constrained: bool = False  # whether it speaks of optimising within a set
     unasserted: str = ""  # the words that make the whole display a supposition or an approximation
     required: str = ""  # the words that may make one of its relations a condition

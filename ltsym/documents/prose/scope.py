@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from ltsym.documents.prose import wording as words
-from ltsym.documents.prose.islands import island
+from ltsym.documents.prose.islands import EVERY_INDEX, island
 from ltsym.documents.reading.outline import UNREAD
 from ltsym.letters import INDEX_LETTERS, RUNNING_LETTERS
 from ltsym.syntax.latex_in.atoms import kind
@@ -32,7 +32,6 @@ _BROUGHT_IN = re.compile(r"\b(?:let|fix|consider|replac\w+|redefin\w+|updat\w+|d
 _GIVEN_A_VALUE = re.compile(r"\b(?:let|set|choos|tak|pick|put|defin|writ|with|now)\w*\b")
 _PROOF_FOLLOWS = re.compile(r"\W*(?:indeed|to (?:see|prove|show|check|verify)|this is because|proof|why)\b")
 _SOME = re.compile(r"\b(?:let|some|first|last|exists?|there is|choose|pick|such|which|best|largest|smallest)\b")
-_ANY_INDEX = re.compile(r"[a-z](?:=[01],.*|\\in ?(?:\[|\\\{ ?[01],).*|\\geq? ?[01])?|[01]\\leq? ?[a-z]\\leq?.*")
 
 
 class Role(Enum):
@@ -127,6 +126,11 @@ class Ledger:
             own.facts = []
         if _PROOF_FOLLOWS.match(said):
             own.forget(self.last)
+        if self.last and words.is_in_pieces(self.last[0].sentence, sentence):
+            own.forget(pieces := [fact for fact in self.last if _EQUATION.search(fact.marked)])
+            for letter, shapes in self.definitions.items() if pieces else ():
+                kept = {shape: fact for shape, fact in shapes.items() if replace(fact, role=Role.EARLIER) not in pieces}
+                self.definitions[letter] = kept
         if _NEXT_CASE.search(said):
             own.forget(own.case if own.case is not None else [fact for fact, _ in own.facts])
         if _LOCALLY.search(said):
@@ -143,7 +147,7 @@ class Ledger:
         own, first = extents[-1], next(iter(words.letters_in(latex)), "")
         is_alone = bool(re.match(r"(?:\d+ ?(?:<|\\leq?) ?)?[a-z](?![_^(A-Za-z])", latex))
         if first in RUNNING_LETTERS and (is_alone or first not in INDEX_LETTERS):
-            if _SOME.search(before[-40:]) or not _ANY_INDEX.fullmatch(latex.replace(" ", "")):
+            if _SOME.search(before[-40:]) or not EVERY_INDEX.fullmatch(latex.replace(" ", "")):
                 own.particular.add(first)
             if first in INDEX_LETTERS:
                 return

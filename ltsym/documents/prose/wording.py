@@ -38,6 +38,10 @@ ASSUMED = _any_of(
 SUPPOSING = _any_of("suppos* assum* since because if when")  # followed by words alone, it hides a hypothesis
 CONDITIONAL = _any_of("^at(?=_§|_$) if when whenever for(?!_some) provided (?<!this_)case once as_long_as as_soon_as")
 CONCLUDED = _any_of("then thus hence therefore impl(?:y|ies) gives? yields? get obtain follows")
+DERIVED = _any_of(
+    "then thus hence therefore so impl* gives? giving yields? get obtain follows? have also hand by since because "
+    "using rewrit* written equivalent* becomes? substitut* plug* combin* expand* simplif* rearrang* recall* note"
+)
 DENIED = _any_of(
     r"not never no nor neither cannot \w+n't fails? violat* false(?!_(?:pos|neg|disc|alarm)) might may could would"
 )
@@ -105,6 +109,22 @@ REVISING = _any_of(
     "now instead doubl* halv* twice tripl* quadrupl* rescal* "
     "(?:scal|chang|increas|decreas|shrink|enlarg)(?:e|ing)?(?=_(?:the|our|it|this)\\b)"
 )
+# Words that end an assumption.
+WITHDRAWN = _any_of(
+    "drop* without(?!_loss) absence no_longer relax* remov* weaken* instead fails? lack* violat* beyond "
+    "non-?(?:convex|smooth|lipschitz|stationary)* (?:the|more)_general in_general"
+)
+# Words after which a definition proves to have been one piece of several.
+ELSEWHERE = _any_of(
+    "otherwise else elsewhere afterwards thereafter remaining the_rest(?!_of) beyond "
+    "others other_(?:entr|coordinate|component|arm|round|ind|point|value|weight|action|expert|estimate|step)*"
+)
+# Words after which an equation for a_i may be meant for some i only.
+SOME_OF_THEM = re.compile(
+    r"\b(?:for|on|at) (?!all|every|each|any|least|most|convenience|simplicity|brevity|short|the other hand)[a-z]"
+    r"|\b(?:initial|first|pick)"
+)
+_CASE = re.compile(rf"\b(?:[Ff]or|[Ii]f|[Ww]hen) ?{OPEN}((\\?[A-Za-z]+?) ?(?:[<>]|\\[lg]e)[^{CLOSE}]*){CLOSE}")
 # Words that pin vectors and random variables only.
 SHAPING = _any_of(
     "symmetric orthogonal uncorrelated parallel aligned gaussians? normal uniform* distribut* simplex "
@@ -164,6 +184,13 @@ def letters_in(latex: str) -> tuple[str, ...]:
         return ()
     inner = {id(held) for piece in pieces if letter(piece) and piece.parts for held in walk(piece.inside)}
     return tuple(dict.fromkeys(letter(piece) for piece in pieces if letter(piece) and id(piece) not in inner))
+
+
+def is_in_pieces(before: str, sentence: str) -> bool:
+    """Whether a definition in the sentence, or in the one before it, is one piece of several."""
+    cases = set(_CASE.findall(f"{before} {sentence}"))
+    is_split = len({letter for _, letter in cases}) < len(cases)
+    return is_split or bool(ELSEWHERE.search(ISLAND.sub("§", sentence)))
 
 
 def with_ln_apart(latex: str) -> str:

@@ -4,7 +4,7 @@ from ltsym.syntax.latex_in.atoms import head, kind
 from ltsym.syntax.latex_in.tokens import Unreadable
 from ltsym.terms.build import ONE
 from ltsym.terms.substitution import fresh, substitute
-from ltsym.terms.tree import Term, lift, node, var
+from ltsym.terms.tree import Term, lift, node, subterms, var
 
 MAX_SHOWN = 3  # terms before the dots that are searched for the first
 
@@ -18,11 +18,29 @@ def with_ellipsis(op: str, terms: list[Term], last: Term) -> list[Term]:
         if body is None or len(ends) != 1 or body is k and start == len(terms) - 1:
             continue
         ((low, high),) = ends
+        if not _is_linear(high) or _has_gaps(terms[:start], body, k, low):
+            continue
         if all(substitute(body, {k: _shifted(low, count)}) is term for count, term in enumerate(terms[start:])):
             while start and body is not k and substitute(body, {k: _shifted(low, -1)}) is terms[start - 1]:
                 start, low = start - 1, _shifted(low, -1)
             return [*terms[:start], node(op, k, node("range", low, high), body)]
     raise Unreadable("the terms that its dots stand for are not clear")
+
+
+def _is_linear(index: Term) -> bool:
+    """1 + 2 + ... + 2^n may go in powers."""
+    return not any(t.op in ("pow", "factorial", "exp") for t in subterms(index))
+
+
+def _has_gaps(before: list[Term], body: Term, k: Term, low: Term) -> bool:
+    """Whether the term before is of the same form, and not the one before: x + x³ + ..."""
+    ends: set[tuple[Term, Term]] = set()
+    if not before or body is k:
+        return False
+    if body.op == "pow" and body.exponent is k and before[-1] in (body.base, -body.base):
+        return low is not lift(2) or before[-1] is not body.base
+    is_alike = _general_term(before[-1], body, k, ends) is body
+    return is_alike and any(end is not _shifted(low, -1) for end, _ in ends)
 
 
 def _shifted(index: Term, count: int) -> Term:

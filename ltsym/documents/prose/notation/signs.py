@@ -209,6 +209,8 @@ def brackets(text: str) -> Iterator[Override]:
     if re.search(r"(?:integer|fractional|positive) part|(?:nearest|greatest|largest) integer|\bfloor\b", text):
         openings = re.findall(math(rf"(\[|\\\{{) ?(?:{POINT})(?:\]|\\\}})(?:{IS}{WITHIN}*)?"), text)
         yield from (Override(Matter.BRACKETS, opening, UNKNOWN) for opening in openings)
+    if re.search(math(rf"\[ ?(?:{POINT})\]_\{{[^{{}}]*\}}\^\{{[^{{}}]*\}}(?:{IS}{WITHIN}*)?"), text):
+        yield Override(Matter.BRACKETS, "]_", UNKNOWN)  # no F(b) − F(a), but perhaps x clipped to [a, b]
     for clause in _clauses(text, r"\\l[vV]ert"):
         for sign in re.finditer(math(rf"\\lvert ?({POINT})\\rvert"), clause):
             if not (MEANS.search(clause) or re.match(rf"{BE} (?:the|its)\b", clause[sign.end() :])):
