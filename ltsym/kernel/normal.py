@@ -287,7 +287,7 @@ def _factorial(ctx: Context, n: Poly) -> Poly:
         ctx.want(all_of([integer(n.term), ge(n.term, 0)]))
         return single(opaque(Term("factorial", (n.term,))))
     if (q := n.rational) is not None:
-        return constant(factorial(int(q))) if q <= 5_000 else single(atom("factorial", n))
+        return constant(factorial(int(q))) if 0 <= q <= 5_000 else single(atom("factorial", n))
     c = int(n.terms.get((), 0))
     if -MAX_EXPANSION <= c < 0:
         above = [n + constant(j) for j in range(1, 1 - c)]

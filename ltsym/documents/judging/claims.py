@@ -21,6 +21,7 @@ from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.said import Definition
 from ltsym.documents.prose.sentence import Place
 from ltsym.documents.prose.wording import ISLAND, KINDS, letters_in, respelt
+from ltsym.documents.reading.outline import CLOSE, OPEN
 from ltsym.elaborate.conventions import RANDOM_LETTERS, Conventions
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import (
@@ -54,6 +55,8 @@ MAX_FACTS = 16
 NEIGHBOURS = 3  # sides on either hand that are consulted about a step's symbols
 OPERATORS = frozenset([*AVERAGES, NORM, INNER, TRANSPOSE, DERIVATIVE, ""])
 Change = Callable[[Term], Term]
+
+_MODULUS = re.compile(rf"{OPEN}\\?([A-Za-z]+){CLOSE} ?-(?:smooth|[Ll]ipschitz|strongly)")
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,7 @@ class Chain:
         declared = frozenset(_declared_numbers(self.task, self.conventions)) - indexed
         first = list(filter(None, (self._side(latex, declared) for latex in self.task.sides)))
         used = {name for side in first for name in _used_as_numbers(side)}
+        used |= {name for text, _, _ in passages(self.task) for name in _MODULUS.findall(text)}
         doubtful = _called(first) - used
         facts = [known(fact, declared, self.conventions) for fact in self.task.facts if doubtful]
         nearby = [claim for said in facts if said for claim in said.claims]
@@ -357,7 +361,11 @@ def _declared_numbers(task: Task, conventions: Conventions) -> Iterator[str]:
     """The symbols that the prose compares with something."""
     for text, place, _ in passages(task):
         for latex in ISLAND.findall(text) if place is not Place.DISTANT or KINDS.search(text) else ():
-            for claim in island(latex, frozenset(), conventions).claims:
+            part = island(latex, frozenset(), conventions)
+            if part.shape == "drawn":  # the p of Bernoulli(p)
+                values = [x for law in properties.shaped(part) for x in law.values]
+                yield from (head(x) for x in values if head(x) and "(" not in head(x))
+            for claim in part.claims:
                 if _is_numeric(claim):
                     yield from (head(x) for x in ranged_by(claim) if "(" not in head(x))
 
@@ -391,13 +399,14 @@ def _is_row(term: Term) -> bool:
 
 def _is_call(term: Term) -> bool:
     """Whether this is surely a function's value: f(x), f(x, y)."""
-    return "(" in head(term) and term.op == "apply" and (not term.args[-1].args or "," in head(term))
+    return "(" in head(term) and term.op == "apply" and (not term.args[-1].args or "," in head(term).partition("(")[2])
 
 
 def _used_as_numbers(term: Term) -> Iterator[str]:
     """The symbols that are added, multiplied or divided as they stand."""
     if term.op in BINDERS:
-        yield from _used_as_numbers(term.args[-1])
+        body = term.args[-1]
+        yield from [head(body)] if term.op in ("sum", "prod") and head(body).endswith("}") else _used_as_numbers(body)
         yield from (head(end) for end in term.args[1].args if term.args[1].op == "range")
     elif kind(term) != NORM and kind(term) != INNER:
         is_index = term.op == "pow" and bool(term.args[1].free)

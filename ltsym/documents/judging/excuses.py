@@ -231,6 +231,8 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
         return False  # its models know no law by which Aᵀ = −A bears on a product
     if any(kind(t) == NORM and head(t)[len(NORM) + 2 : -1] not in NORMS for t in holders):
         return False  # it may count entries
+    if edit.slip is not Slip.SIGN and _drops_a_cross_term(edit.step):
+        return False
     is_averaged = any(kind(t) in AVERAGES for t in holders)
     if edit.slip is Slip.SIGN:  # a law, a class or a function may be symmetric
         outer = next(
@@ -258,6 +260,13 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
     return not is_averaged and kind(changed) not in AVERAGES or _is_plain(evidence, changed)
 
 
+def _drops_a_cross_term(step: Term) -> bool:
+    """An inequality that leaves out an inner product knows its sign, for a reason that may not have been read."""
+    products = [{t for t in subterms(side) if kind(t) == INNER} for side in step.args]
+    is_shorter = step.left.op == step.right.op == "add" and len(step.left.args) > len(step.right.args)
+    return step.op != "eq" and is_shorter and bool(products[0]) and not products[1]
+
+
 def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
     """Of an edit that is not telling. A step that uses a symmetry, or that x² is x, seldom does any other algebra."""
     if edit.slip is Slip.INDEX:
@@ -266,6 +275,9 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
     if edit.slip not in (Slip.CONSTANT, Slip.SIGN, Slip.EXPONENT) or any(map(is_unknown_function, edit.holders)):
         return False
     if stems(edit.step) & evidence.chain.said.special or why_not_real(evidence):
+        return False
+    drawn = stems(*[x for t in edit.holders if kind(t) in AVERAGES for x in arguments(t)[:-1]])
+    if edit.slip is Slip.SIGN and drawn & stems(edit.old):  # it may be symmetric
         return False
     changed = changed_by(edit)
     may_be_binary = _quoted([d for d in _doubts(evidence) if TWO_VALUED.search(d.text)], letters_of(changed))

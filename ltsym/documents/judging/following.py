@@ -21,7 +21,10 @@ from ltsym.terms.tree import Term, subterms
 _FOLLOWS = re.compile(rf"(?!then){CONCLUDED.pattern}|\b(?:so|becomes|conclude)\b")
 # These may begin a claim that is only like the last.
 _ANOTHER = re.compile(r"\b(?:similar|likewise|converse|other|also|symmetr|same|case|(?:if|when|for)\b)")
-_CONVERSE = re.compile(r"converse|reverse|opposite|other (?:hand|direction|way)|tight|match|equality|case|contra")
+_CONVERSE = re.compile(
+    r"converse|reverse|opposite|other (?:hand|direction|way)|tight|match|equality|case|contra"
+    r"|same|similar|likewise|symmetr|swap|(?:ex|inter)chang"
+)
 
 
 def mended_from_scope(chain: Chain, step: int, timeout: float) -> str:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
-from itertools import permutations
+from functools import partial
 
 from ltsym.documents.judging.claims import Chain, ranged_by
+from ltsym.documents.judging.implied import arguments_in, dualities, implied, is_whole
 from ltsym.documents.judging.lowering import ANY_NORM
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.showing import shown
@@ -14,7 +14,7 @@ from ltsym.documents.prose.in_force import passages
 from ltsym.documents.prose.wording import plain_letter
 from ltsym.elaborate.conventions import is_capital, rebuilt
 from ltsym.kernel.context import Context
-from ltsym.letters import INDEX_LETTERS, SIZE_LETTERS
+from ltsym.letters import INDEX_LETTERS
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
     EXPECTATION,
@@ -30,11 +30,11 @@ from ltsym.syntax.latex_in.atoms import (
     stems,
 )
 from ltsym.syntax.layout import factors
-from ltsym.terms.build import ONE, REALS, absolute, all_of, exp, forall, is_comparison, le, member, mul, sqrt
+from ltsym.terms.build import ONE, REALS, absolute, all_of, exp, is_comparison, le, mul, sqrt
 from ltsym.terms.definedness import is_finite_range, is_infinite, literal
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.substitution import body_at, fresh, substitute
-from ltsym.terms.tree import Term, node, subterms, var, variables
+from ltsym.terms.tree import Term, node, subterms, var
 
 _GAMMA, _COUNTS = "Gamma(#)", ("factorial", "binomial", "integral", "pi")
 _PAIRS = {"(#\\ne#)": "ne", "(#<#)": "lt", "(#>#)": "gt"}  # below a sum
@@ -54,7 +54,7 @@ class Recasting:
 def recastings(chain: Chain, written: Term) -> list[Recasting]:
     """Those that change the step."""
     step = chain.plain(expanded(written, chain.said.definitions, {}))
-    said, dualities = chain.said, list(_dualities(step))
+    said, has_duals = chain.said, any(dualities(step, chain))
     text = " ".join(text for text, _, _ in passages(chain.task)).lower()
     ranged = {kind(x) for fact in said.facts if is_comparison(fact) for x in ranged_by(fact)}
     is_scalar = not any(chain.arrays) and not said.dimensions and not _OF_ARRAYS.search(text)
@@ -62,13 +62,14 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
     tried = [
         *_by_any_measure("integral", step, said.facts),
         *_by_any_measure("sum", step, said.facts),
-        *([] if dualities else [Recasting(partial(_as_any_norm, ranged), "‖·‖ with a subscript is a norm")]),
+        *([] if has_duals else [Recasting(partial(_as_any_norm, ranged), "‖·‖ with a subscript is a norm")]),
         *([Recasting(_with_covariances, "Cov(X, Y) is E[XY] − E[X] E[Y]")] if is_scalar else []),
         *([] if _OF_KERNELS.search(text) else _by_joint_densities(step)),
         *([Recasting(_with_gamma, "Γ is the gamma function")] if is_gamma else []),
+        Recasting(partial(_with_dot_products, _normed(step))),
         *_by_entries(step, chain),
         *_within_one_range(step, chain),
-        Recasting(lambda term: term, facts=(*(() if said.is_constrained else _memberships(step)), *dualities)),
+        Recasting(lambda term: term, facts=implied(step, chain)),
     ]
     return [each for each in tried if each.facts or each.change(step) is not step]
 
@@ -150,35 +151,7 @@ def _as_joint(term: Term) -> Term:
     return joint(arguments(term)) / joint(_conditions_of(term)) if is_density else rebuilt(term, _as_joint)
 
 
-def _dualities(step: Term) -> Iterator[Term]:
-    """What defines the dual norm, of each inner product that the step could bound by it."""
-    parts = list(subterms(step))
-    duals = {t.argument: t for t in parts if head(t) == NORM + "_{*}" and t.args}
-    for product in (t for t in parts if head(t) == INNER and t.args):
-        for a, b in permutations(arguments(product)):
-            if a in duals:
-                size = absolute(product) if absolute(product) in parts or -product in parts else product
-                bound = le(size, duals[a] * atom(NORM, [b]))
-                yield reduce(lambda claim, x: forall(x, REALS, claim), variables(*bound.free - step.free), bound)
-
-
 # Ranges that are left unsaid
-
-
-def _memberships(step: Term) -> Iterator[Term]:
-    """An optimum over x, with no set, is over whatever the step calls x: x itself, x*, x_t."""
-    optima = [t for t in subterms(step) if t.op in ("sup", "inf") and is_unsaid(t.domain)]
-    outside = _arguments_in(substitute(step, dict.fromkeys(optima, ONE)))
-    for x, domain, body in (t.args for t in optima):
-        places = {place for place, point in _arguments_in(body) if point is x}
-        for point in (point for place, point in outside if place in places and point.free <= step.free):
-            if plain_letter(kind(point)).partition("_")[0] == plain_letter(x.name):
-                yield member(point, domain)
-
-
-def _arguments_in(term: Term) -> list[tuple[tuple[str, int], Term]]:
-    """Each with its function and its place."""
-    return [((head(t), k), x) for t in subterms(term) for k, x in enumerate(arguments(t))]
 
 
 def _within_one_range(step: Term, chain: Chain) -> Iterator[Recasting]:
@@ -190,20 +163,12 @@ def _within_one_range(step: Term, chain: Chain) -> Iterator[Recasting]:
         return
     places = {place for t in spans for place in _places_of(t)}
     loose = [t for t in binders if t not in spans]
-    if _is_whole(span, chain) and all(head(t.domain) in _PAIRS or places & _places_of(t) for t in loose):
+    if is_whole(span, chain) and all(head(t.domain) in _PAIRS or places & _places_of(t) for t in loose):
         yield Recasting(partial(_within, span, _valued(step)), f"each index runs within {shown(span)}")
 
 
 def _places_of(binder: Term) -> set[tuple[str, int]]:
-    return {place for place, x in _arguments_in(binder.body) if x is binder.variable}
-
-
-def _is_whole(span: Term, chain: Chain) -> bool:
-    """Whether it seems to run over all that there are: from 1 to a count that is not said to be below another."""
-    if span.op != "range" or span.low is not ONE or span.high.op != "var" or span.high.name not in SIZE_LETTERS:
-        return False
-    orders = [c.args if c.op[0] == "l" else c.args[::-1] for c in chain.said.facts if c.op in ("lt", "le", "gt", "ge")]
-    return not any(low is span.high and high.free for low, high in orders)
+    return {place for place, x in arguments_in(binder.body) if x is binder.variable}
 
 
 def _valued(term: Term) -> frozenset[Term]:
@@ -237,29 +202,58 @@ def _within(span: Term, outer: frozenset[Term], term: Term) -> Term:
 # Vectors beside their entries
 
 
+def _normed(step: Term) -> set[Term]:
+    """The symbols that stand as vectors in its Euclidean norms."""
+
+    def vectors(term: Term) -> list[Term]:
+        if term.op in ("add", "neg", "mul"):
+            return [x for part in (term.args[-1:] if term.op == "mul" else term.args) for x in vectors(part)]
+        return [term] if head(term) else []
+
+    norms = [t for t in subterms(step) if head(t) in (NORM, NORM + "_{2}") and t.args]
+    return {x for norm in norms for x in vectors(norm.args[-1])}
+
+
+def _with_dot_products(vectors: set[Term], term: Term) -> Term:
+    """w · x, beside ‖w + x‖. What holds of an inner product holds of a product of numbers too."""
+
+    def is_vector(t: Term) -> bool:
+        parts = t.args[-1:] if t.op == "mul" else t.args
+        return t in vectors or t.op in ("add", "neg", "mul") and all(map(is_vector, parts))
+
+    if kind(term) in (NORM, INNER):
+        return term
+    parts = factors(term.args) if term.op == "mul" else []
+    if len(pair := list(filter(is_vector, parts))) == 2:
+        return mul([*[part for part in parts if not is_vector(part)], atom(INNER, pair)])
+    return rebuilt(term, partial(_with_dot_products, vectors))
+
+
 def _by_entries(step: Term, chain: Chain) -> Iterator[Recasting]:
     """Where x stands in a norm or an inner product, and x_i in sums over one range."""
     parts = list(subterms(step))
     vectors = {t for whole in parts if kind(whole) in (NORM, INNER) for x in arguments(whole) for t in subterms(x)}
     spelt: dict[Term, Callable[[Term], Term]] = {}
     spans: set[Term] = set()
-    for binder in (t for t in parts if t.op in ("sum", "sup") and len(t.args) == 3 and t.variable.name != "t"):
+    for binder in (t for t in parts if t.op in ("sum", "prod", "sup") and len(t.args) == 3 and t.variable.name != "t"):
         for entry in subterms(binder.body):
             if (vector := _vector_of(entry, binder.variable)) in vectors and vector and entry not in vectors:
+                if "(" in head(entry) and binder.op != "sup" and binder.variable.name not in INDEX_LETTERS:
+                    continue  # the norm of a function may be an integral
                 spelt[vector] = partial(_at, entry)
                 spans.add(binder.domain)
     if len(spans) != 1:
         return
     span, sizes = spans.pop(), {chain.said.dimensions.get(kind(x)) for x in spelt} - {None}
     is_stated = bool(sizes) and span.op == "range" and span.low is ONE and sizes == {span.high}
-    if is_stated or is_unsaid(span) or not sizes and _is_whole(span, chain):
+    if is_stated or is_unsaid(span) or not sizes and is_whole(span, chain):
         note = f"the sums run over the entries of {', '.join(map(shown, spelt))}"
         yield Recasting(partial(_in_entries, fresh(var("iota"), [step]), span, spelt, chain.scalars), note)
 
 
 def _vector_of(entry: Term, index: Term) -> Term | None:
     """The x of x_i, and the x_t of x_{t,i}."""
-    shapes = {"_{#}": "", "_{#,#}": "_{#}", "_{##}": "_{#}"}
+    shapes = {"_{#}": "", "_{#,#}": "_{#}", "_{##}": "_{#}", "(#)": "", "_{#}(#)": "_{#}"}
     if arguments(entry)[-1:] != (index,) or (shape := shapes.get(head(entry).removeprefix(kind(entry)))) is None:
         return None
     return atom(kind(entry) + shape, arguments(entry)[:-1])
@@ -311,6 +305,8 @@ def with_names(step: Term) -> Term:
     def named(t: Term) -> Term:
         is_compound = kind(t) in (NORM, INNER) or t.op not in ("add", "neg", "mul", "div", "apply", "var")
         # The letters of an average would seem to stand outside it.
+        if head(t) == NORM and t.args and stems(t).isdisjoint(AVERAGES) and (named_norm := _by_its_indices(t)):
+            return absolute(named_norm)
         if t in shared and is_compound and t.free and t.sort == NUMBER and stems(t).isdisjoint(AVERAGES):
             letters = [var(name) for name in sorted(stems(t)) if name[:1].isalpha()]
             value = atom(f"({shown(t)})".replace("#", ""), letters)
@@ -322,3 +318,13 @@ def with_names(step: Term) -> Term:
         return t if head(t) else rebuilt(t, named)
 
     return rebuilt(step, named)
+
+
+def _by_its_indices(norm: Term) -> Term | None:
+    """One unknown sequence for ‖x_1 − u‖, ‖x_t − u‖ and ‖x_{t+1} − u‖."""
+    members = [t for t in subterms(norm) if head(t) == f"{kind(t)}_{{#}}" and t.args]
+    if len({t.argument for t in members}) != 1 or any(t.op in BINDERS for t in subterms(norm)):
+        return None
+    typical = substitute(norm, {t: atom(head(t), [var("iota")]) for t in members})
+    letters = [var(name) for name in sorted(stems(typical) - {"iota"}) if name[:1].isalpha()]
+    return atom(f"({shown(typical)})".replace("#", ""), [*letters, members[0].argument])

@@ -100,9 +100,10 @@ def _one_edit(evidence: Evidence) -> str | None:
 def _reversed(evidence: Evidence) -> str | None:
     if evidence.is_equality or not evidence.fails_always or _has_an_optimum(evidence) and evidence.at_new_points:
         return None
-    if evidence.needs_only_signs:
-        return None
     symbols, is_bare = evidence.symbols, excuses.is_bare(evidence)
+    may_have_a_saddle = {"sup", "inf"} <= {t.op for t in subterms(evidence.statement)}
+    if evidence.needs_only_signs or may_have_a_saddle and (evidence.chain.task.facts or evidence.chain.said.special):
+        return None
     if len(symbols) == 1 and evidence.is_plain(symbols[0]) and not evidence.is_impossible:
         return None  # g ≤ g/2 shows that a gap g ≥ 0 is 0
     if not all(side.free for side in evidence.statement.args) or evidence.one_sided:

@@ -93,6 +93,10 @@ class Typed:
         self.names: dict[Term | str, str] = {}  # a random symbol by its term, and any other by its head
         self.symbols: dict[str, Term] = {}  # by name
         self.used: list[Property] = []
+        has_vectors = any(kind(t) in (atoms.NORM, atoms.INNER) or _is_gradient(t) for t in subterms(claim))
+        is_free = has_vectors and not matrices and not said.is_constrained
+        sets = [facts[0].args[1] for facts in said.optima.values()]
+        self.spaces = set(filter(atoms.is_unsaid, sets)) if is_free else set()  # of minimisers that have no set
         self.tree = self._tree(claim)
         self.facts: dict[Term, Tree] = {}
         for fact in facts:
@@ -150,6 +154,8 @@ class Typed:
         if name in OF_SQUARES and len(args) == 1:
             return tree("det" if name == "det" else "trace", self._tree(args[0]))
         if name == "set" and args[0].op == "pow" and kind(args[0].base) == "bbR" and not self.matrices:
+            return leaf(node("tuples", REALS, DIMENSION))
+        if term in self.spaces:
             return leaf(node("tuples", REALS, DIMENSION))
         if self._is_projection(term):
             return tree("project", Tree("symbol", data=self._name(args[0])), self._tree(args[1]))
@@ -246,7 +252,7 @@ class Typed:
         """The t of f_t is a round, where it does nothing but tell functions and points apart."""
         calls = [t for symbol in self.symbols.values() if self._is_regular(symbol) for t in self._family(symbol)]
         for label in dict.fromkeys(x for t in calls for x in arguments(t)[:-1]):
-            if len(xs := variables(label)) == 1 and xs[0] not in self.bound | _operands(claim):
+            if len(xs := variables(label)) == 1 and xs[0] in claim.free - _operands(claim):
                 yield from (f"{self._text(xs[0])} integer", f"{self._text(label)} >= 0")
 
     def _declared_sort(self, symbol: Term) -> Sort | None:

@@ -74,6 +74,15 @@ _CONFINED = re.compile(r"\b(?:over|among|within|subject|constrain|feasible|class
 _CONSTRAINED = re.compile(
     r"constrain|feasible|project|subject to|s\.t\.|imi[sz]ed over|\\(?:arg)?m(?:in|ax)_\{[^{}]*\\in(?![a-z]| ?\\mathbb)"
 )
+_PROBABILITIES = r"(?:(?:discrete |probability )*distributions?|probability (?:vectors?|mass functions?)|pmfs?)"
+_DISTRIBUTIONS = [
+    re.compile(rf"{_LIST}{_IS} (?:the )?{_SOME}{_PROBABILITIES}(?: (?:on|over)\b|{_END})"),
+    re.compile(rf"\b(?:an?|the|any|two|all|every|for) {_PROBABILITIES} {_LIST}"),
+]
+_COPIES = [
+    re.compile(rf"(?P<copy>{MARK}){_IS} an (?:independent|{_IID}) copy of (?P<original>{MARK})"),
+    re.compile(rf"\ban (?:independent|{_IID}) copy (?P<copy>{MARK}) of (?P<original>{MARK})"),
+]
 _MONOTONE = re.compile(
     rf"(?P<x>{MARK}){_IS} (?:an? )?(?:(?:positive|strictly|monotonically),? (?:and )?)*"
     rf"(?P<way>(?:non-?)?(?:in|de)creasing)(?: sequence(?: of(?: [a-z-]+){{1,3}})?)?{_END}"
@@ -151,6 +160,7 @@ class _Reading:
                 self._relation(found)
         takers = [(_RANGES, self._range), (_INDEPENDENT, self._family), (_MINIMISERS, self._minimiser)]
         takers += [([_VANISHING], self._vanishing), ([_EMPTY], self._empty), ([_MONOTONE], self._monotone)]
+        takers += [(_DISTRIBUTIONS, self._distribution), (_COPIES, self._copy)]
         for patterns, take in takers:
             for found in (found for pattern in patterns for found in pattern.finditer(sentence.words)):
                 is_quantifier = any(start <= found.end() - 1 < end for start, end in sentence.understood)
@@ -252,6 +262,7 @@ class _Reading:
             self.said.facts += [self._generalised(member(x, REALS)) for x in part.subjects]
         elif part.claims and all(map(is_range, part.claims)) and not self._is_quantified(part, found.end()):
             self.said.facts += [self._generalised(claim) for claim in part.claims]
+            self.said.distributions |= {c.args[0] for c in part.claims if c.op == "in" and kind(c.args[1]) == "Delta"}
         elif definitions:
             for definition in definitions:
                 self._define(self._for_every(definition, found.end()))
@@ -338,10 +349,14 @@ class _Reading:
         """What is said of w_i is said of every i, unless it is said of some i, or the chain has an i of its own."""
         indexed = [t for t in subterms(claim) if "_{" in head(t) and is_symbol(t)]
         indices = [x for t in indexed for x in subscripts(t) if x.op == "var"]
+        calls = [t for t in subterms(claim) if head(t).endswith("(#)") and is_range(claim) and t.args]
+        points = {x for x in (t.args[-1] for t in calls) if x.op == "var" and x.name not in self.said.described}
+        indices += [x for x in points if all(x not in part.subjects for part in self.sentence.islands)]
         some = [found["index"] for found in _FOR_SOME.finditer(self.sentence.words)]
         particular = {name for mark in some for name in self.sentence.at(mark).letters}
         for x in [x for x in dict.fromkeys(indices) if x.name not in particular]:
-            if x is EACH_INDEX or x.name in INDEX_LETTERS and x.name not in self.free and x in claim.free:
+            is_general = x in points or x.name in INDEX_LETTERS
+            if x is EACH_INDEX or is_general and x.name not in self.free and x in claim.free:
                 claim = forall(x, REALS, claim)
         return claim
 
@@ -438,6 +453,19 @@ class _Reading:
     def _optimum(self, facts: tuple[Term, ...]) -> None:
         self.said.facts += facts
         self.said.optima[kind(facts[0].args[0])] = facts
+
+    def _distribution(self, found: re.Match[str]) -> bool:
+        parts = [part for part in self.sentence.listed(found["list"]) if not part.count]
+        self.said.distributions |= {x for part in parts for x in part.subjects}
+        return False  # its words still raise their doubts
+
+    def _copy(self, found: re.Match[str]) -> bool:
+        pair = [x for part in self.sentence.listed(found[0]) for x in part.subjects if not part.signs]
+        families = self.said.draws.families
+        if len(pair) == 2 and not any(x.args for x in pair) and not families.keys() - set(map(kind, pair)):
+            families |= dict.fromkeys(map(kind, pair), Family(None, law_in(kind(pair[-1]))))
+            self.said.draws.random |= set(map(kind, pair))
+        return False
 
     def _monotone(self, found: re.Match[str]) -> bool:
         (x, *others), way = self.sentence.at(found["x"]).subjects or [ZERO], found["way"].replace("-", "")

@@ -39,6 +39,7 @@ def withdraw(sentence: Sentence, said: Said) -> None:
         named = set() if part.is_displayed else {kind(x) for x in properties.subjects_of(part)}
         if _ANEW.search(before):
             said.properties = [each for each in said.properties if kind(each.subject) not in named]
+            said.distributions = {p for p in said.distributions if kind(p) not in named}
         if _NAMED.search(before) and not any(is_range(claim) for claim in part.claims):
             gone = [fact for name in named for fact in said.optima.pop(name, ())]
             said.facts = [fact for fact in said.facts if fact not in gone]

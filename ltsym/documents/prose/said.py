@@ -59,6 +59,7 @@ class Said:
     properties: list[Property] = field(default_factory=list)
     values: list[tuple[Term, Term]] = field(default_factory=list)  # a function, with a claim about each of its values
     averages: set[Term] = field(default_factory=set)  # symbols that are called sample means
+    distributions: set[Term] = field(default_factory=set)  # symbols that are called so, or lie in a simplex
     optima: dict[str, tuple[Term, ...]] = field(default_factory=dict)  # the facts that make each point one
     dimensions: dict[str, Term] = field(default_factory=dict)
     latest: tuple[str, tuple[Definition, ...]] = "", ()  # the last sentence, with what it defined

@@ -9,6 +9,9 @@ from ltsym.documents.prose.islands import Island, island
 from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Conventions
 
 MARK = r"§\d+"  # in a sentence's words, a piece of mathematics by its number
+_GOING_ON = re.compile(rf", we |{MARK},? (?:let|write|define|set|put) ")
+_SO = re.compile(r", so (?!that)")  # what is denied before it is only the reason
+_MODAL = re.compile(r"\b(?:may|might|could|would|false)\b(?! (?:pos|neg|disc|alarm))")
 
 
 class Place(Enum):
@@ -34,7 +37,7 @@ class Sentence:
     @property
     def opens_a_calculation(self) -> bool:
         """Whether it is "For n ≥ d, we ...", which the next few displays may well go on from."""
-        goes_on = ", we " in self.words or any(part.is_displayed for part in self.islands)
+        goes_on = bool(_GOING_ON.search(self.words)) or any(part.is_displayed for part in self.islands)
         return self.place is Place.NEAR and self.words.startswith("for ") and goes_on
 
     def stance(self, position: int) -> str:
@@ -48,9 +51,9 @@ class Sentence:
         if self.place in (Place.EARLIER, Place.NEAR) and words.OTHER_SCRIPT.search(self.words):
             return "withheld"  # it may be a case, or a denial
         explained = max(start, self.words.rfind(" where ", start, position))  # what is to be shown, where ...
-        is_withheld = words.DENIED.search(self.words, explained, phrase_end) or words.WISHED.search(
-            self.words, explained, position
-        )
+        inferred = max([explained, *[found.end() for found in _SO.finditer(self.words, 0, position)]])
+        is_wished = any(each.search(self.words, explained, position) for each in (words.WISHED, _MODAL))
+        is_withheld = is_wished or words.DENIED.search(self.words, inferred, phrase_end)
         if is_withheld or likely and not self._is_set_up(likely, position):
             return "withheld"
         assumed, conditional, concluded = (

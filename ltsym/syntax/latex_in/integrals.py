@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ltsym.letters import MEASURE_LETTERS, SUBSCRIPT_LETTERS, VARIABLE_LETTERS
@@ -31,7 +31,8 @@ class Differential:
 
 
 def read(cursor: Cursor, lower: Pieces, upper: Pieces) -> Term | None:
-    reader, rest, depth = cursor.reader, cursor.pieces[cursor.at :], 0
+    reader, depth = cursor.reader, 0
+    rest = _with_differential_last(own := cursor.pieces[cursor.at :])
     for count, piece in enumerate(rest):
         found = _differential(rest[count:])
         depth += (piece.text == "\\int") - (bool(found) or _is_d(rest[count:]))
@@ -40,8 +41,9 @@ def read(cursor: Cursor, lower: Pieces, upper: Pieces) -> Term | None:
     if depth >= 0 or not found:
         return None
     x, end = var(found.variable), count + found.length
+    length = end - len(rest) + len(own)
     if lower and upper and not found.measure:
-        cursor.at += end
+        cursor.at += length
         domain = node("interval", *map(reader.expression, (lower, upper)))
         return node("integral", x, domain, reader.expression(rest[:count] or (Piece("1"),)))
     may_run_backwards = upper and spell(upper).lstrip("+") != "\\infty" and spell(lower) != "-\\infty"
@@ -49,9 +51,18 @@ def read(cursor: Cursor, lower: Pieces, upper: Pieces) -> Term | None:
         return None
     with suppress(Unreadable, SortError):
         if x.name in stems(body := reader.expression(rest[:count])):
-            cursor.at += end
+            cursor.at += length
             return node("sum", x, _range(lower, upper, found), body)
     return None
+
+
+def _with_differential_last(pieces: Sequence[Piece]) -> Pieces:
+    """(1/x) dx for dx/x."""
+    if not pieces or pieces[0].text != "\\frac" or not _is_d((top := pieces[0].inside)[-2:]):
+        return tuple(pieces)
+    if _is_d(pieces[0].parts[1]):  # a derivative
+        return tuple(pieces)
+    return replace(pieces[0], parts=(top[:-2] or (Piece("1"),), pieces[0].parts[1])), *top[-2:], *pieces[1:]
 
 
 def between_limits(cursor: Cursor, primitive: Term, gap: int = 0) -> Term | None:

@@ -1,0 +1,124 @@
+"""What a step's notation implies, though no sentence says it. A proof lists each of these that it is given."""
+
+import re
+from collections.abc import Iterator
+from functools import reduce
+from itertools import permutations
+
+from ltsym.documents.judging.claims import Chain, ranged_by
+from ltsym.documents.prose.wording import plain_letter
+from ltsym.letters import INDEX_LETTERS, SIZE_LETTERS
+from ltsym.syntax.latex_in.atoms import INNER, NORM, arguments, atom, head, is_unsaid, kind, subscripts
+from ltsym.terms.build import ONE, REALS, absolute, eq, forall, ge, gt, le, member
+from ltsym.terms.sorts import NUMBER
+from ltsym.terms.substitution import substitute
+from ltsym.terms.tree import Term, node, subterms, var, variables
+
+_CONDITIONAL = re.compile(r"(?:[pPq]|pi)(?:_\{[^{}]*\})?\(#(?:\||\\mid ?)[#,]+\)")  # P(s'|s, a), π_θ(a|s)
+_ARITHMETIC = ("add", "mul", "div", "pow")
+
+
+def implied(step: Term, chain: Chain) -> tuple[Term, ...]:
+    facts = [*dualities(step, chain), *_below_sup_norms(step), *_of_distributions(step, chain), *_of_ratios(step)]
+    closed = [reduce(_for_all, variables(*fact.free - step.free), fact) for fact in facts]
+    memberships = () if chain.said.is_constrained else _memberships(step)
+    return tuple(dict.fromkeys([*closed, *memberships, *_counters(step, chain)]))
+
+
+def _for_all(claim: Term, x: Term) -> Term:
+    return forall(x, REALS, claim) if x.sort == NUMBER else claim
+
+
+def is_whole(span: Term, chain: Chain) -> bool:
+    """Whether it seems to run over all that there are: from 1 to a count that is not said to be below another."""
+    if span.op != "range" or span.low is not ONE or span.high.op != "var" or span.high.name not in SIZE_LETTERS:
+        return False
+    orders = [c.args if c.op[0] == "l" else c.args[::-1] for c in chain.said.facts if c.op in ("lt", "le", "gt", "ge")]
+    return not any(low is span.high and high.free for low, high in orders)
+
+
+def arguments_in(term: Term) -> list[tuple[tuple[str, int], Term]]:
+    """Each with its function and its place."""
+    return [((head(t), k), x) for t in subterms(term) for k, x in enumerate(arguments(t))]
+
+
+def dualities(step: Term, chain: Chain) -> Iterator[Term]:
+    """What defines the dual norm, of each inner product that the step could bound by it."""
+    parts = list(subterms(step))
+    duals = {t.argument: t for t in parts if head(t) == NORM + "_{*}" and t.args}
+    for product in (t for t in parts if head(t) == INNER and t.args):
+        for a, b in permutations(arguments(product)):
+            if a in duals:
+                size = absolute(product) if absolute(product) in parts or -product in parts else product
+                yield le(size, duals[a] * chain.conventions.applied(atom(NORM, [b])))
+
+
+def _below_sup_norms(step: Term) -> Iterator[Term]:
+    """|U(s) − V(s)| ≤ ‖U − V‖_∞, where the step has values of both."""
+    parts = [t for t in subterms(step) if t.op == "apply"]
+
+    def value(f: Term, suffix: str, points: tuple[Term, ...]) -> Term | None:
+        if f.op in ("add", "neg"):
+            values = [value(part, suffix, points) for part in f.args]
+            return None if None in values else Term(f.op, tuple(filter(None, values)))
+        return found if head(f) and (found := atom(head(f) + suffix, [*arguments(f), *points])) in parts else None
+
+    for norm in (t for t in parts if head(t) == NORM + "_{\\infty}"):
+        for call in parts:
+            if suffix := re.search(r"\([#,]+\)$|^\w+?(_\{#\})$", head(call)):
+                shape = suffix[1] or suffix[0]
+                if entry := value(norm.argument, shape, arguments(call)[-shape.count("#") :]):
+                    yield le(absolute(entry), norm)
+
+
+def _of_distributions(step: Term, chain: Chain) -> Iterator[Term]:
+    """No probability is negative, and those of all outcomes add up to 1."""
+    parts = list(subterms(step))
+    for chance, outcome in ((t, x) for t in parts if (x := _outcome_of(t, chain))):
+        yield ge(chance, 0)
+        for total in (t for t in parts if t.op == "sum" and t.variable is outcome and chance in subterms(t.body)):
+            span, name = total.domain, plain_letter(outcome.name).upper()
+            is_all = is_unsaid(span) or is_whole(span, chain) or head(span) == f"cal{name}"
+            if is_all and arguments(chance).count(outcome) == 1:
+                yield eq(node("sum", outcome, span, chance), 1)
+
+
+def _outcome_of(term: Term, chain: Chain) -> Term | None:
+    """The i of p_i or p_t(i), where p is called a distribution, and the s' of P(s'|s, a)."""
+    if term.op != "apply":
+        return None
+    if _CONDITIONAL.fullmatch(head(term)):
+        return arguments(term)[len(subscripts(term))]
+    is_entry = any(
+        kind(p) == kind(term) and len(arguments(p)) + 1 == len(arguments(term)) for p in chain.said.distributions
+    )
+    return arguments(term)[-1] if is_entry else None
+
+
+def _of_ratios(step: Term) -> Iterator[Term]:
+    """An identity takes the logarithm of W_{t+1}/W_t of a sequence that is positive."""
+    for ratio in (t.operand for t in subterms(step) if t.op == "log" and t.operand.op == "div" and step.op == "eq"):
+        name = head(ratio.numerator)
+        if name == head(ratio.denominator) == f"{kind(ratio.numerator)}_{{#}}" and not ratio.free <= step.free:
+            yield forall(var("iota"), REALS, gt(atom(name, [var("iota")]), 0))
+
+
+def _memberships(step: Term) -> Iterator[Term]:
+    """An optimum over x, with no set, is over whatever the step calls x: x itself, x*, x_t."""
+    optima = [t for t in subterms(step) if t.op in ("sup", "inf") and is_unsaid(t.domain)]
+    outside = arguments_in(substitute(step, dict.fromkeys(optima, ONE)))
+    for x, domain, body in (t.args for t in optima):
+        places = {place for place, point in arguments_in(body) if point is x}
+        for point in (point for place, point in outside if place in places and point.free <= step.free):
+            if plain_letter(kind(point)).partition("_")[0] == plain_letter(x.name):
+                yield member(point, domain)
+
+
+def _counters(step: Term, chain: Chain) -> Iterator[Term]:
+    """What numbers the members of a sequence is not negative, unless the text gives it a range of its own."""
+    parts = [t for term in (*chain.terms, *[each.pattern for each in chain.said.definitions]) for t in subterms(term)]
+    indices = frozenset().union(*[x.free for t in parts for x in subscripts(t)])
+    ranged = {x for fact in chain.said.facts for x in ranged_by(fact)}
+    lowered = {part for t in subterms(step) for x in subscripts(t) for part in subterms(x)}
+    operands = {x for t in subterms(step) if t.op in _ARITHMETIC and t not in lowered for x in t.args}
+    return (ge(x, 0) for x in variables(step) if x in operands & indices - ranged and x.name in INDEX_LETTERS)
