@@ -108,7 +108,8 @@ class Chain:
         declared = frozenset(_declared_numbers(self.task, self.conventions)) - indexed
         first = list(filter(None, (self._side(latex, declared) for latex in self.task.sides)))
         used = {name for side in first for name in _used_as_numbers(side)}
-        used |= {name for text, _, _ in passages(self.task) for name in _MODULUS.findall(text)}
+        prose = " ".join(text for text, _, _ in passages(self.task))
+        used |= {name for name in _MODULUS.findall(prose) if f"{OPEN}{name}(" not in prose}
         doubtful = _called(first) - used
         facts = [known(fact, declared, self.conventions) for fact in self.task.facts if doubtful]
         nearby = [claim for said in facts if said for claim in said.claims]

@@ -187,6 +187,8 @@ def in_general(evidence: Evidence) -> str:
         return "a letter that was held fixed may vary"
     if evidence.trial.conflicting:
         return "the hypotheses around it seem to conflict"
+    if revised := letters_of(evidence.claim.written) & chain.said.revised:
+        return f"the text gives {min(revised)} more than one range or value"
     if not evidence.is_equality and evidence.letters(*evidence.symbols) & chain.said.borrowed:
         return "its ranges were stated for an earlier display"
     if evidence.changes_its_draws:

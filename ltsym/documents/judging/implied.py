@@ -6,20 +6,25 @@ from functools import reduce
 from itertools import permutations
 
 from ltsym.documents.judging.claims import Chain, ranged_by
+from ltsym.documents.prose.in_force import passages
 from ltsym.documents.prose.wording import plain_letter
+from ltsym.documents.reading.outline import OPEN
 from ltsym.letters import INDEX_LETTERS, SIZE_LETTERS
-from ltsym.syntax.latex_in.atoms import INNER, NORM, arguments, atom, head, is_unsaid, kind, subscripts
+from ltsym.syntax.latex_in.atoms import INNER, NORM, arguments, atom, head, is_unsaid, kind, stems, subscripts
 from ltsym.terms.build import ONE, REALS, absolute, eq, forall, ge, gt, le, member
 from ltsym.terms.sorts import NUMBER
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node, subterms, var, variables
 
-_CONDITIONAL = re.compile(r"(?:[pPq]|pi)(?:_\{[^{}]*\})?\(#(?:\||\\mid ?)[#,]+\)")  # P(s'|s, a), π_θ(a|s)
+_CONDITIONAL = re.compile(r"(?:[pP]|pi)(?:_\{[^{}]*\})?\(#(?:\||\\mid ?)[#,]+\)")  # P(s'|s, a), π_θ(a|s)
+_UNNORMALISED = re.compile(r"normali[sz]|substoch|density|arbitrary|subset|\bonly\b|\bmass (?!func)|perturb")
+_OF_ENTRIES = re.compile(r"\b(?:entr|coordinate|component)")
 _ARITHMETIC = ("add", "mul", "div", "pow")
 
 
 def implied(step: Term, chain: Chain) -> tuple[Term, ...]:
-    facts = [*dualities(step, chain), *_below_sup_norms(step), *_of_distributions(step, chain), *_of_ratios(step)]
+    facts = [fact for find in (dualities, _below_sup_norms, _of_distributions) for fact in find(step, chain)]
+    facts += _of_ratios(step)
     closed = [reduce(_for_all, variables(*fact.free - step.free), fact) for fact in facts]
     memberships = () if chain.said.is_constrained else _memberships(step)
     return tuple(dict.fromkeys([*closed, *memberships, *_counters(step, chain)]))
@@ -35,6 +40,17 @@ def is_whole(span: Term, chain: Chain) -> bool:
         return False
     orders = [c.args if c.op[0] == "l" else c.args[::-1] for c in chain.said.facts if c.op in ("lt", "le", "gt", "ge")]
     return not any(low is span.high and high.free for low, high in orders)
+
+
+def prose_of(chain: Chain) -> str:
+    return " ".join(text for text, _, _ in passages(chain.task)).lower()
+
+
+def may_be_an_entry(member: Term, chain: Chain) -> bool:
+    """The x_i beside x is a member of a sequence if the prose brings it in, and not as an entry."""
+    text = prose_of(chain)
+    is_brought_in = re.search(rf"{OPEN}\\?{re.escape(kind(member).lower())}[_(]", text) and not _OF_ENTRIES.search(text)
+    return not is_brought_in and "t" not in stems(member.args[-1])
 
 
 def arguments_in(term: Term) -> list[tuple[tuple[str, int], Term]]:
@@ -53,7 +69,7 @@ def dualities(step: Term, chain: Chain) -> Iterator[Term]:
                 yield le(size, duals[a] * chain.conventions.applied(atom(NORM, [b])))
 
 
-def _below_sup_norms(step: Term) -> Iterator[Term]:
+def _below_sup_norms(step: Term, chain: Chain) -> Iterator[Term]:
     """|U(s) − V(s)| ≤ ‖U − V‖_∞, where the step has values of both."""
     parts = [t for t in subterms(step) if t.op == "apply"]
 
@@ -67,6 +83,8 @@ def _below_sup_norms(step: Term) -> Iterator[Term]:
         for call in parts:
             if suffix := re.search(r"\([#,]+\)$|^\w+?(_\{#\})$", head(call)):
                 shape = suffix[1] or suffix[0]
+                if not call.args[-1].free or suffix[1] and not may_be_an_entry(call, chain):
+                    continue
                 if entry := value(norm.argument, shape, arguments(call)[-shape.count("#") :]):
                     yield le(absolute(entry), norm)
 
@@ -74,13 +92,23 @@ def _below_sup_norms(step: Term) -> Iterator[Term]:
 def _of_distributions(step: Term, chain: Chain) -> Iterator[Term]:
     """No probability is negative, and those of all outcomes add up to 1."""
     parts = list(subterms(step))
+    if _UNNORMALISED.search(prose_of(chain)):
+        return
     for chance, outcome in ((t, x) for t in parts if (x := _outcome_of(t, chain))):
         yield ge(chance, 0)
         for total in (t for t in parts if t.op == "sum" and t.variable is outcome and chance in subterms(t.body)):
-            span, name = total.domain, plain_letter(outcome.name).upper()
-            is_all = is_unsaid(span) or is_whole(span, chain) or head(span) == f"cal{name}"
-            if is_all and arguments(chance).count(outcome) == 1:
-                yield eq(node("sum", outcome, span, chance), 1)
+            if _has_every_outcome(total, chance, chain) and arguments(chance).count(outcome) == 1:
+                yield eq(node("sum", outcome, total.domain, chance), 1)
+
+
+def _has_every_outcome(total: Term, chance: Term, chain: Chain) -> bool:
+    span, name = total.domain, plain_letter(total.variable.name)
+    if is_unsaid(span) or head(span) == f"cal{name.upper()}" and head(span) not in chain.said.described:
+        return name != "t"
+    written = {outcomes.replace(" ", "") for p, outcomes in chain.said.distributions.items() if kind(p) == kind(chance)}
+    n = span.high.name if is_whole(span, chain) else None
+    matching = rf"\[{n}\]|\\\{{1,(?:2,)?\\dots,{n}\\\}}" + ("|" if n not in ("m", "T") else "")
+    return n is not None and all(re.fullmatch(matching, outcomes) for outcomes in written)
 
 
 def _outcome_of(term: Term, chain: Chain) -> Term | None:
@@ -119,6 +147,7 @@ def _counters(step: Term, chain: Chain) -> Iterator[Term]:
     parts = [t for term in (*chain.terms, *[each.pattern for each in chain.said.definitions]) for t in subterms(term)]
     indices = frozenset().union(*[x.free for t in parts for x in subscripts(t)])
     ranged = {x for fact in chain.said.facts for x in ranged_by(fact)}
+    ranged |= {t.operand for t in subterms(step) if t.op == "abs"} | (indices if "{z}" in prose_of(chain) else set())
     lowered = {part for t in subterms(step) for x in subscripts(t) for part in subterms(x)}
     operands = {x for t in subterms(step) if t.op in _ARITHMETIC and t not in lowered for x in t.args}
     return (ge(x, 0) for x in variables(step) if x in operands & indices - ranged and x.name in INDEX_LETTERS)

@@ -108,7 +108,8 @@ def _is_an_example(fact: Fact, said: Known, chain: Chain) -> bool:
     """A number that a letter was given some sentences ago must not prove a step that is meant in general."""
     symbol, value = said.claims[0].args
     is_near = fact.is_cited or fact.sentence in chain.task.before[-1:] or fact.marked in chain.task.lead
-    return said.claims[0].op == "eq" and symbol.op == "var" and not value.free and not is_near
+    is_a_number = said.claims[0].op == "eq" and symbol.op == "var" and not value.free
+    return is_a_number and (not is_near or symbol.name in chain.said.revised)
 
 
 def _is_one_piece(fact: Fact, said: Known, defined: list[str]) -> bool:

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from ltsym.documents.judging.claims import Chain, ranged_by
-from ltsym.documents.judging.implied import arguments_in, dualities, implied, is_whole
+from ltsym.documents.judging.implied import arguments_in, dualities, implied, is_whole, may_be_an_entry, prose_of
 from ltsym.documents.judging.lowering import ANY_NORM
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.showing import shown
-from ltsym.documents.prose.in_force import passages
 from ltsym.documents.prose.wording import plain_letter
 from ltsym.elaborate.conventions import is_capital, rebuilt
 from ltsym.kernel.context import Context
@@ -55,7 +54,7 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
     """Those that change the step."""
     step = chain.plain(expanded(written, chain.said.definitions, {}))
     said, has_duals = chain.said, any(dualities(step, chain))
-    text = " ".join(text for text, _, _ in passages(chain.task)).lower()
+    text = prose_of(chain)
     ranged = {kind(x) for fact in said.facts if is_comparison(fact) for x in ranged_by(fact)}
     is_scalar = not any(chain.arrays) and not said.dimensions and not _OF_ARRAYS.search(text)
     is_gamma = _has_gammas(step) and ("Gamma" not in said.described or "gamma function" in text)
@@ -66,7 +65,7 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
         *([Recasting(_with_covariances, "Cov(X, Y) is E[XY] − E[X] E[Y]")] if is_scalar else []),
         *([] if _OF_KERNELS.search(text) else _by_joint_densities(step)),
         *([Recasting(_with_gamma, "Γ is the gamma function")] if is_gamma else []),
-        Recasting(partial(_with_dot_products, _normed(step))),
+        *([Recasting(partial(_with_dot_products, _normed(step)))] if "\\cdot" in "".join(chain.task.sides) else []),
         *_by_entries(step, chain),
         *_within_one_range(step, chain),
         Recasting(lambda term: term, facts=implied(step, chain)),
@@ -238,7 +237,7 @@ def _by_entries(step: Term, chain: Chain) -> Iterator[Recasting]:
     for binder in (t for t in parts if t.op in ("sum", "prod", "sup") and len(t.args) == 3 and t.variable.name != "t"):
         for entry in subterms(binder.body):
             if (vector := _vector_of(entry, binder.variable)) in vectors and vector and entry not in vectors:
-                if "(" in head(entry) and binder.op != "sup" and binder.variable.name not in INDEX_LETTERS:
+                if "(" in head(entry) and binder.op != "sup" or not may_be_an_entry(entry, chain):
                     continue  # the norm of a function may be an integral
                 spelt[vector] = partial(_at, entry)
                 spans.add(binder.domain)
@@ -246,7 +245,7 @@ def _by_entries(step: Term, chain: Chain) -> Iterator[Recasting]:
         return
     span, sizes = spans.pop(), {chain.said.dimensions.get(kind(x)) for x in spelt} - {None}
     is_stated = bool(sizes) and span.op == "range" and span.low is ONE and sizes == {span.high}
-    if is_stated or is_unsaid(span) or not sizes and is_whole(span, chain):
+    if is_stated or is_unsaid(span) or not sizes and is_whole(span, chain) and span.high.name != "m":
         note = f"the sums run over the entries of {', '.join(map(shown, spelt))}"
         yield Recasting(partial(_in_entries, fresh(var("iota"), [step]), span, spelt, chain.scalars), note)
 

@@ -47,7 +47,8 @@ rule = registering(RULES)
 
 def rule_on(evidence: Evidence) -> tuple[Rule[Test], str] | None:
     """With its excuse, for a step that fails somewhere under each reading."""
-    for each in RULES:
+    is_unsettled = excuses.letters_of(evidence.claim.written) & evidence.chain.said.revised
+    for each in RULES if evidence.is_equality or not is_unsettled else ():
         if (excuse := each.test(evidence)) is not None:
             return each, excuse or excuses.in_general(evidence)
     return None

@@ -60,6 +60,7 @@ _INDEPENDENT = [
     re.compile(rf"{_LIST}(?:{_IS})? {_SOME}(?:drawn |sampled )?(?P<how>{_IID}|independent(?! of))(?P<fair> {_FAIR})?"),
     re.compile(rf"\b(?P<how>{_IID}|independent)(?P<fair> {_FAIR})?(?: (?!of)[a-z-]+){{0,3}} {_LIST}"),
 ]
+_CONDITIONALLY = re.compile(r"pairwise|conditional|given|wise")
 _OF_THE_REST = re.compile(r"independent(?:ly)? (?:of|from)|mutually|jointly|\bcop(?:y|ies)\b|\bghost\b|\bfresh\b")
 _SOURCE = re.compile(rf"(?: [a-z]+){{0,3}} (?:from|according to|on) (?P<law>{MARK})")
 _END = r"(?=[.;]|$|,? and|, (?:then|so|we|it|i\.e|that is|where|§))"  # no words that might qualify a property follow
@@ -72,16 +73,20 @@ _MINIMISERS = [
 ]
 _CONFINED = re.compile(r"\b(?:over|among|within|subject|constrain|feasible|class|domain|set|local|empirical risk)")
 _CONSTRAINED = re.compile(
-    r"constrain|feasible|project|subject to|s\.t\.|imi[sz]ed over|\\(?:arg)?m(?:in|ax)_\{[^{}]*\\in(?![a-z]| ?\\mathbb)"
+    r"(?i:constrain|feasible|project|subject to|s\.t\.|\b(?:over|ball|simplex|domain|convex set|subset)\b)"
+    r"|\\Pi_|\\underset|\\m(?:in|ax)\\\{"
+    r"|m(?:in|ax)_\{[^{}]*(?:\\in(?!f| ?\\mathbb\{R\}\^\{\w\}\})|\\[lg]e|[<>]|\\lVert)"
+    r"|:(?!\\mathbb\{R\})[^:]{1,20}\\to|\\in ?(?:\\mathcal\{)?[CDKWX]\b"
 )
 _PROBABILITIES = r"(?:(?:discrete |probability )*distributions?|probability (?:vectors?|mass functions?)|pmfs?)"
 _DISTRIBUTIONS = [
-    re.compile(rf"{_LIST}{_IS} (?:the )?{_SOME}{_PROBABILITIES}(?: (?:on|over)\b|{_END})"),
-    re.compile(rf"\b(?:an?|the|any|two|all|every|for) {_PROBABILITIES} {_LIST}"),
+    re.compile(rf"{_LIST}{_IS} (?:the )?{_SOME}{_PROBABILITIES}(?: (?:on|over) (?P<outcomes>{MARK})|{_END})"),
+    re.compile(rf"\b(?:an?|the|any|two|all|every|for) {_PROBABILITIES} {_LIST}(?: (?:on|over) (?P<outcomes>\S+))?"),
 ]
+_SIMPLEX = re.compile(r"\\in\\Delta_\{(\w)\}$")
 _COPIES = [
-    re.compile(rf"(?P<copy>{MARK}){_IS} an (?:independent|{_IID}) copy of (?P<original>{MARK})"),
-    re.compile(rf"\ban (?:independent|{_IID}) copy (?P<copy>{MARK}) of (?P<original>{MARK})"),
+    re.compile(rf"(?P<copy>{MARK}){_IS} an (?:independent|{_IID}) copy of (?P<original>{MARK})(?:{_END}|,$)"),
+    re.compile(rf"\ban (?:independent|{_IID}) copy (?P<copy>{MARK}) of (?P<original>{MARK})(?:{_END}|,$)"),
 ]
 _MONOTONE = re.compile(
     rf"(?P<x>{MARK}){_IS} (?:an? )?(?:(?:positive|strictly|monotonically),? (?:and )?)*"
@@ -114,7 +119,8 @@ _QUANTIFIER = re.compile(rf",? (?:for|and)(?: (?:all|every|each|any))?(?: real)?
 
 def read_prose(task: Task, numbers: frozenset[str], free: set[str], conventions: Conventions) -> Said:
     """`numbers` are known to be numbers, and `free` are the chain's own symbols."""
-    said = Said()
+    texts = [text for text, place, _ in passages(task) if place is not Place.AFTER]
+    said = Said(is_constrained=any(map(_CONSTRAINED.search, texts)))
     for text, place, age in passages(task):
         if text and (place is not Place.DISTANT or words.KINDS.search(text)):
             sentence = read_sentence(text, place, age, numbers, conventions)
@@ -218,7 +224,6 @@ class _Reading:
         if _WILD.search(sentence.words) or any(_INFINITE.search(part.latex) for part in sentence.islands):
             said.wild |= {name for part in sentence.islands if not part.is_displayed for name in part.letters}
         said.may_be_infinite |= bool(_ENDLESS.search(sentence.words))
-        said.is_constrained |= sentence.place is not Place.AFTER and bool(_CONSTRAINED.search(sentence.text))
         if words.CHANGING.search(sentence.words):
             said.generic |= named
         for found in re.finditer(rf"{_LIST}{_IS} [^§,;]*{_RANDOM}|{_RANDOM} [a-z ]*?{MARK}", sentence.words):
@@ -262,7 +267,8 @@ class _Reading:
             self.said.facts += [self._generalised(member(x, REALS)) for x in part.subjects]
         elif part.claims and all(map(is_range, part.claims)) and not self._is_quantified(part, found.end()):
             self.said.facts += [self._generalised(claim) for claim in part.claims]
-            self.said.distributions |= {c.args[0] for c in part.claims if c.op == "in" and kind(c.args[1]) == "Delta"}
+            if simplex := _SIMPLEX.search(part.latex):
+                self.said.distributions |= dict.fromkeys(part.subjects, f"[{simplex[1]}]")
         elif definitions:
             for definition in definitions:
                 self._define(self._for_every(definition, found.end()))
@@ -349,14 +355,10 @@ class _Reading:
         """What is said of w_i is said of every i, unless it is said of some i, or the chain has an i of its own."""
         indexed = [t for t in subterms(claim) if "_{" in head(t) and is_symbol(t)]
         indices = [x for t in indexed for x in subscripts(t) if x.op == "var"]
-        calls = [t for t in subterms(claim) if head(t).endswith("(#)") and is_range(claim) and t.args]
-        points = {x for x in (t.args[-1] for t in calls) if x.op == "var" and x.name not in self.said.described}
-        indices += [x for x in points if all(x not in part.subjects for part in self.sentence.islands)]
         some = [found["index"] for found in _FOR_SOME.finditer(self.sentence.words)]
         particular = {name for mark in some for name in self.sentence.at(mark).letters}
         for x in [x for x in dict.fromkeys(indices) if x.name not in particular]:
-            is_general = x in points or x.name in INDEX_LETTERS
-            if x is EACH_INDEX or is_general and x.name not in self.free and x in claim.free:
+            if x is EACH_INDEX or x.name in INDEX_LETTERS and x.name not in self.free and x in claim.free:
                 claim = forall(x, REALS, claim)
         return claim
 
@@ -404,7 +406,7 @@ class _Reading:
 
     def _family(self, found: re.Match[str]) -> bool:
         sentence, parts = self.sentence, self.sentence.listed(found["list"])
-        if re.search(r"pairwise|conditional|given|wise", sentence.words) or not all(part.subjects for part in parts):
+        if _CONDITIONALLY.search(sentence.words) or not all(part.subjects for part in parts):
             return False
         source = _SOURCE.match(sentence.words, found.end())
         xs = [(x, part.count) for part in parts for x in part.subjects if found["fair"] is None or part is parts[-1]]
@@ -456,13 +458,15 @@ class _Reading:
 
     def _distribution(self, found: re.Match[str]) -> bool:
         parts = [part for part in self.sentence.listed(found["list"]) if not part.count]
-        self.said.distributions |= {x for part in parts for x in part.subjects}
+        outcomes = "".join(part.latex for part in self.sentence.listed(found["outcomes"] or "")) or found["outcomes"]
+        self.said.distributions |= {x: outcomes or "" for part in parts for x in part.subjects}
         return False  # its words still raise their doubts
 
     def _copy(self, found: re.Match[str]) -> bool:
         pair = [x for part in self.sentence.listed(found[0]) for x in part.subjects if not part.signs]
         families = self.said.draws.families
-        if len(pair) == 2 and not any(x.args for x in pair) and not families.keys() - set(map(kind, pair)):
+        is_plain = len(pair) == 2 and not any(x.args for x in pair) and not _CONDITIONALLY.search(self.sentence.words)
+        if is_plain and not families.keys() - set(map(kind, pair)):
             families |= dict.fromkeys(map(kind, pair), Family(None, law_in(kind(pair[-1]))))
             self.said.draws.random |= set(map(kind, pair))
         return False

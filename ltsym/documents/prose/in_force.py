@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.islands import is_range, is_symbol
@@ -15,6 +16,10 @@ from ltsym.elaborate.conventions import OF_CAPITALS, UNKNOWN, USUAL, Conventions
 from ltsym.syntax.latex_in.atoms import head
 
 NEAR = 6  # sentences before a display within which words that name no symbol still raise a doubt
+_CASE = re.compile(
+    rf"(?:[\[(][^\])]*[\])] ?)*(?:[Ii]f|[Ww]hen|[Ff]or|(?<=\) )Let|(?<=\) )Suppose) {OPEN}([^{CLOSE}]*){CLOSE}"
+)
+_FURTHER = re.compile(r"\b(?:if|suppose|assume),? (?:moreover|in addition|further|also|additionally)", re.IGNORECASE)
 
 
 def passages(task: Task) -> Iterator[tuple[str, Place, int]]:
@@ -22,7 +27,8 @@ def passages(task: Task) -> Iterator[tuple[str, Place, int]]:
     far = len(task.before) + 1
     yield from ((text, Place.DISTANT, far) for text in task.distant if text not in (*task.before, *task.assumed))
     yield from ((text, Place.EARLIER, max(far, NEAR + 1)) for text in task.assumed)
-    yield from ((text, Place.STATEMENT, 0) for text in task.statement)
+    parts = _parts(task.statement)
+    yield from ((text, Place.PART if text in parts else Place.STATEMENT, 0) for text in task.statement)
     for age, text in zip(range(len(task.before), 0, -1), task.before, strict=True):
         yield text, Place.NEAR if age <= NEAR else Place.EARLIER, age
     yield task.lead, Place.OWN, 0
@@ -30,6 +36,16 @@ def passages(task: Task) -> Iterator[tuple[str, Place, int]]:
     yield task.trail, Place.TRAIL, 0
     yield from ((text, Place.AFTER, 0) for text in task.after)
     yield from ((f"let {OPEN}{latex}{CLOSE}", Place.OWN, 0) for latex in task.given)
+
+
+@lru_cache(maxsize=256)
+def _parts(statement: tuple[str, ...]) -> set[str]:
+    """The sentences of a theorem that hold for one of its claims only. Which is being proved is not read."""
+    cases = {text: words.letters_in(found[1])[:1] for text in statement if (found := _CASE.match(text))}
+    rivals = {text for text, letter in cases.items() if list(cases.values()).count(letter) > 1}
+    claims = [k for k, text in enumerate(statement) if words.CONCLUDED.search(text) or words.DISPLAYED in text]
+    later = [text for k, text in enumerate(statement) if k and (text.startswith("If") or claims[:1] < [k] and claims)]
+    return rivals | set(filter(_FURTHER.search, later))
 
 
 def conventions_at(task: Task) -> Conventions:

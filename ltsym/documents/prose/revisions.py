@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import combinations
 
 from ltsym.documents.prose import properties
 from ltsym.documents.prose import wording as words
-from ltsym.documents.prose.islands import is_range
+from ltsym.documents.prose.islands import is_range, is_symbol
 from ltsym.documents.prose.said import Definition, Doubt, Reach, Said
 from ltsym.documents.prose.sentence import MARK, Place, Sentence
 from ltsym.kernel.context import Context
@@ -21,16 +22,25 @@ _SHAPE = re.compile(r"convex|smooth|lipschitz")
 _CONTRARY = re.compile(r"\b(?:non-?|not )(convex|smooth|lipschitz)|\b(concav)")
 _LAW = re.compile(r"\b(?:uniform|bernoulli|binomial|poisson|exponential|laplace|rademacher|gaussian|normal|cauchy)\b")
 _ANEW = re.compile(r"\b(?:let|consider)\b[^§]*$")
-_NAMED = re.compile(r"\b(?:let|consider|suppose|assume|define|denote by|take|set|fix|choose)(?: [a-z]+){0,3} $")
+_NAMED = re.compile(r"\b(?:let|consider|suppose|assume|define|denote by|call|take|set|fix|choose)(?: [a-z]+){0,3} $")
+_REVISING = re.compile(r"\b(?:now|suppose|assume|let|take)\b")
+_FREED = re.compile(rf"\b(?:general|arbitrary|(?:all|any) real) ({MARK})|({MARK}) (?:be|is) (?:any|arbitrary|now)\b")
 
 
 def withdraw(sentence: Sentence, said: Said) -> None:
     """Before the sentence is read."""
-    if sentence.place in (Place.DISTANT, Place.AFTER):
+    if sentence.place in (Place.DISTANT, Place.AFTER, Place.PART):
         return
     _independence(sentence, said)
     _properties(sentence, said)
-    before, defined = said.latest
+    before, defined, stated = said.latest
+    if words.ELSEWHERE.search(sentence.words) and words.SOME_OF_THEM.search(before.lower()):
+        said.facts = [fact for fact in said.facts if fact not in stated]
+    for found in _FREED.finditer(sentence.words) if sentence.place is not Place.TRAIL else ():
+        freed = set(sentence.at(found[1] or found[2]).subjects)
+        _forget(said, {limit for limit in _limits(said.facts, said.definitions) if freed & {*limit.args}})
+    if "general case" in sentence.words:
+        _forget(said, set(_limits((), said.definitions)))
     if defined and words.is_in_pieces(before, sentence.text):
         pieces = {kind(each.pattern).rstrip("'") for each in defined if each.parameters}
         said.definitions = [each for each in said.definitions if kind(each.pattern).rstrip("'") not in pieces]
@@ -39,7 +49,10 @@ def withdraw(sentence: Sentence, said: Said) -> None:
         named = set() if part.is_displayed else {kind(x) for x in properties.subjects_of(part)}
         if _ANEW.search(before):
             said.properties = [each for each in said.properties if kind(each.subject) not in named]
-            said.distributions = {p for p in said.distributions if kind(p) not in named}
+            said.distributions = {p: size for p, size in said.distributions.items() if kind(p) not in named}
+            singles = {name for name, family in said.draws.families.items() if not family.count and not part.signs}
+            for name in singles & named:
+                del said.draws.families[name]
         if _NAMED.search(before) and not any(is_range(claim) for claim in part.claims):
             gone = [fact for name in named for fact in said.optima.pop(name, ())]
             said.facts = [fact for fact in said.facts if fact not in gone]
@@ -73,27 +86,43 @@ def _properties(sentence: Sentence, said: Said) -> None:
 
 
 def reconcile(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Sequence[Definition]) -> None:
-    """With the `facts` and definitions that it brought. Of two ranges or values that exclude each other the later
-    holds, unless one is a theorem's: which part of a theorem is being proved is not read."""
+    """With the `facts` and definitions that it brought.
+
+    Of two ranges or values that exclude each other, the later holds if it is plainly supposed. Otherwise it may be an
+    aside, and neither is taken. A remark after the display ends nothing.
+    """
     is_piece = defined and words.is_in_pieces("", sentence.text)
     said.definitions = [each for each in said.definitions if not (is_piece and each in defined and each.parameters)]
-    said.latest = sentence.text, tuple(defined)
+    said.latest = sentence.text, tuple(defined), tuple(facts)
     new = _limits(facts, defined)
     said.supposed |= set(new) if sentence.place is Place.STATEMENT else set()
     old = [limit for limit in _limits(said.facts, said.definitions) if limit not in new] if new else []
-    clashes = [(a, b) for a in old for b in new if a.free == b.free and _excludes(a, b)]
-    unsure = {b for a, b in clashes if not said.supposed.isdisjoint((a, b))}
-    gone = {a for a, _ in clashes} | unsure
-    said.facts = [fact for fact in said.facts if fact not in gone]
-    said.definitions = [each for each in said.definitions if not gone or _as_limit(each) not in gone]
-    if unsure:
-        said.doubts.append(Doubt(frozenset(map(words.plain_letter, stems(*unsure))), sentence.text, Reach.PINS))
+    is_renewed = bool(re.search(r"\bnow\b", sentence.words))
+    clashes = [(a, b) for a in old for b in new if _excludes(a, b) or is_renewed and _are_rivals(a, b)]
+    values = [each.pattern for each in defined if _as_limit(each)]
+    is_twice = len(values) > len(set(values))  # "p = 1 for the lasso and p = 2 for ridge"
+    clashes += [pair for a, b in combinations(new, 2) if _excludes(a, b) for pair in ((a, b), (b, a))]
+    if sentence.place in (Place.TRAIL, Place.AFTER):
+        _forget(said, {b for _, b in clashes})
+        return
+    is_supposed = _REVISING.search(sentence.words)
+    unsure = {b for a, b in clashes if not is_supposed or not said.supposed.isdisjoint((a, b))}
+    _forget(said, {a for a, _ in clashes} | unsure | set(new if is_twice else ()))
+
+
+def _forget(said: Said, limits: set[Term]) -> None:
+    if limits:
+        said.facts = [fact for fact in said.facts if fact not in limits]
+        said.definitions = [each for each in said.definitions if _as_limit(each) not in limits]
+        said.revised |= set(map(words.plain_letter, stems(*limits)))
+        said.doubts.append(Doubt(frozenset(said.revised), said.latest[0], Reach.PINS))
 
 
 def _limits(facts: Sequence[Term], definitions: Sequence[Definition]) -> list[Term]:
     """The ranges and the numerical values."""
     values = filter(None, map(_as_limit, definitions))
-    return [*[fact for fact in facts if is_comparison(fact) and is_range(fact)], *values]
+    bounds = [fact for fact in facts if is_comparison(fact) and fact.op != "eq" and any(map(is_symbol, fact.args))]
+    return [*bounds, *values]
 
 
 def _as_limit(definition: Definition) -> Term | None:
@@ -102,4 +131,17 @@ def _as_limit(definition: Definition) -> Term | None:
 
 
 def _excludes(first: Term, second: Term) -> bool:
+    """Or only touch, as two cases do."""
+    if first.free != second.free:
+        return False
+    if {first.op, second.op} <= {"le", "ge"}:
+        first = Term(first.op[0] + "t", first.args)
     return any(Context().assume(a).evident(negation(b)) for a, b in ((first, second), (second, first)))
+
+
+def _are_rivals(first: Term, second: Term) -> bool:
+    """Whether they bound one symbol from one side."""
+    if not {first.op, second.op} <= {"lt", "le", "gt", "ge"}:
+        return False
+    (a, b), (c, d) = (limit.args if limit.op[0] == "l" else limit.args[::-1] for limit in (first, second))
+    return a is c and bool(a.free) and b is not d or b is d and bool(b.free) and a is not c

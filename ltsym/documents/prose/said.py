@@ -59,10 +59,11 @@ class Said:
     properties: list[Property] = field(default_factory=list)
     values: list[tuple[Term, Term]] = field(default_factory=list)  # a function, with a claim about each of its values
     averages: set[Term] = field(default_factory=set)  # symbols that are called sample means
-    distributions: set[Term] = field(default_factory=set)  # symbols that are called so, or lie in a simplex
+    distributions: dict[Term, str] = field(default_factory=dict)  # each with its outcomes as written, if they are
     optima: dict[str, tuple[Term, ...]] = field(default_factory=dict)  # the facts that make each point one
     dimensions: dict[str, Term] = field(default_factory=dict)
-    latest: tuple[str, tuple[Definition, ...]] = "", ()  # the last sentence, with what it defined
+    latest: tuple[str, tuple[Definition, ...], tuple[Term, ...]] = "", (), ()  # the last sentence, with what it said
+    revised: set[str] = field(default_factory=set)  # letters of which a range or a value was taken back
     supposed: set[Term] = field(default_factory=set)  # the ranges and values of the theorem being proved
     doubts: list[Doubt] = field(default_factory=list)
     draws: Draws = field(default_factory=Draws)

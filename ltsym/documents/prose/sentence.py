@@ -10,12 +10,11 @@ from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Conventions
 
 MARK = r"§\d+"  # in a sentence's words, a piece of mathematics by its number
 _GOING_ON = re.compile(rf", we |{MARK},? (?:let|write|define|set|put) ")
-_SO = re.compile(r", so (?!that)")  # what is denied before it is only the reason
-_MODAL = re.compile(r"\b(?:may|might|could|would|false)\b(?! (?:pos|neg|disc|alarm))")
+_RANGE_FOLLOWS = re.compile(r"\b(?:which|last|first|second|step|line|above|once)\b|\(")  # in "which holds for x > 0"
 
 
 class Place(Enum):
-    DISTANT, STATEMENT, EARLIER, NEAR, OWN, TRAIL, AFTER = range(7)
+    DISTANT, STATEMENT, EARLIER, NEAR, OWN, TRAIL, AFTER, PART = range(8)  # the last is one of several in a theorem
 
 
 @dataclass
@@ -45,15 +44,14 @@ class Sentence:
         start, end = self.words.rfind(";", 0, position) + 1, (self.words + ";").index(";", position)
         phrase_end = min(end, (self.words + ",").index(",", position))
         before = self.words[start:position]
-        if self.place is Place.DISTANT or words.UNCERTAIN.search(self.words, start, end):
+        if self.place in (Place.DISTANT, Place.PART) or words.UNCERTAIN.search(self.words, start, end):
             return "withheld"
         likely = words.LIKELY.search(self.words, start, end)
         if self.place in (Place.EARLIER, Place.NEAR) and words.OTHER_SCRIPT.search(self.words):
             return "withheld"  # it may be a case, or a denial
         explained = max(start, self.words.rfind(" where ", start, position))  # what is to be shown, where ...
-        inferred = max([explained, *[found.end() for found in _SO.finditer(self.words, 0, position)]])
-        is_wished = any(each.search(self.words, explained, position) for each in (words.WISHED, _MODAL))
-        is_withheld = is_wished or words.DENIED.search(self.words, inferred, phrase_end)
+        is_wished = words.WISHED.search(self.words, explained, position)
+        is_withheld = is_wished or words.DENIED.search(self.words, explained, phrase_end)
         if is_withheld or likely and not self._is_set_up(likely, position):
             return "withheld"
         assumed, conditional, concluded = (
@@ -63,7 +61,8 @@ class Sentence:
         if self.place in (Place.TRAIL, Place.AFTER):  # the sentence may be on its way to the next display
             goes_on = concluded or re.search(r"\b(?:so|choos|tak|sett|plug|substitut|lett)(?:ing)?\b", before)
             is_about_it = self.place is Place.TRAIL or words.BACKWARD.search(before)
-            return "assumed" if is_about_it and not goes_on and (assumed or conditional) else "withheld"
+            is_its_range = conditional and words.BARE.fullmatch(_RANGE_FOLLOWS.sub("", before[:conditional]))
+            return "assumed" if is_about_it and not goes_on and (assumed or is_its_range) else "withheld"
         if conditional and self.place in (Place.EARLIER, Place.NEAR):  # a case that ended with its sentence
             is_aside = assumed and not re.search(r"\b(?:if|when|case)\b", before) and assumed > concluded
             return "assumed" if is_aside or self.opens_a_calculation and not concluded else "withheld"
