@@ -76,3 +76,8 @@ def test_a_slow_machine_proves_nothing_from_a_contradiction(check, monkeypatch):
     monkeypatch.setattr(proving, "solve", slowly)
     assert check(text).steps[-1].status != "proved"
     assert now[0]
+
+
+def test_a_reversed_union_bound_is_an_error(check):
+    text = r"Let $A$ and $B$ be events. Then \[ \mathbb P(A\cup B) \ge \mathbb P(A)+\mathbb P(B). \]"
+    assert check(text).steps[-1].severity == "error"

@@ -145,17 +145,6 @@ def _by_a_theory(look: Look) -> Sign | None:
 
 
 @rule(
-    "reverse-follows",
-    "the reverse follows from what the document has stated",
-    r"Let $f$ be convex. Then \[ \langle \nabla f(x), x - u \rangle \le f(x) - f(u). \]",
-)
-def _reverse_follows(look: Look) -> Sign | None:
-    is_claim = look.findings[look.step].code not in ("not-a-claim", "unreadable", "needs-hypothesis")
-    fix = follows_when_turned(look.chain, look.step, look.timeout) if is_claim else ""
-    return Sign("it would make the two sides equal", fix) if fix else None
-
-
-@rule(
     "restated",
     "one small edit makes it what an earlier display arrived at",
     r"We found \[ B = \ln\frac{p(y)}{q(y)} + 2c. \] Splitting the logarithm, \[ B = \ln p(y) + \ln q(y) + 2c. \]",
@@ -248,3 +237,15 @@ def _miscopied(look: Look) -> Sign | None:
         return None
     found = echoes.miscopied(look.chain.task, look.step)
     return found and Sign("its right side has “{}”, where the formulas around it have “{}”".format(*found))
+
+
+# The dearest comes last, as all share one budget.
+@rule(
+    "reverse-follows",
+    "the reverse follows from what the document has stated",
+    r"Let $f$ be convex. Then \[ \langle \nabla f(x), x - u \rangle \le f(x) - f(u). \]",
+)
+def _reverse_follows(look: Look) -> Sign | None:
+    is_claim = look.findings[look.step].code not in ("not-a-claim", "unreadable", "needs-hypothesis")
+    fix = follows_when_turned(look.chain, look.step, look.timeout) if is_claim else ""
+    return Sign("it would make the two sides equal", fix) if fix else None

@@ -134,7 +134,8 @@ def unexplained(pieces: Sequence[Piece], sort: Sort = NUMBER) -> Term:
 
 def is_unexplained(term: Term) -> bool:
     """Whether its author means more by it than an unknown function of its letters."""
-    return term.sort != EVENT and head(term)[:1] == "(" and not (head(term).startswith(GRADIENT) or is_unsaid(term))
+    is_event = term.sort == EVENT or head(term) == "(#)"  # the latter is the variable whose sign an event is
+    return not is_event and head(term)[:1] == "(" and not (head(term).startswith(GRADIENT) or is_unsaid(term))
 
 
 def anything(x: Term) -> Term:
