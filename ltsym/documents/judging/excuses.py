@@ -231,6 +231,8 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
     holders, changed = edit.holders, changed_by(edit)
     if any(kind(each.pattern) == TRANSPOSE for each in evidence.chain.said.definitions):
         return False  # its models know no law by which Aᵀ = −A bears on a product
+    if _selects_by_an_equation(edit.step):
+        return False
     if any(kind(t) == NORM and head(t)[len(NORM) + 2 : -1] not in NORMS for t in holders):
         return False  # it may count entries
     if edit.slip is not Slip.SIGN and _drops_a_cross_term(edit.step):
@@ -262,6 +264,12 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
     return not is_averaged and kind(changed) not in AVERAGES or _is_plain(evidence, changed)
 
 
+def _selects_by_an_equation(step: Term) -> bool:
+    """As a sum over the i with h(x_i) = y_i does, on one side only. Models drawn at random have no such i."""
+    left, right = ({t for t in subterms(side) if t.op == "filter"} for side in step.args)
+    return bool(left) != bool(right) and any(part.op in ("eq", "ne") for t in left | right for part in subterms(t.body))
+
+
 def _drops_a_cross_term(step: Term) -> bool:
     """An inequality that leaves out an inner product knows its sign, for a reason that may not have been read."""
     products = [{t for t in subterms(side) if kind(t) == INNER} for side in step.args]
@@ -276,7 +284,7 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
         return is_next and not any(edit.old in subterms(side) for side in edit.result.args)
     if edit.slip not in (Slip.CONSTANT, Slip.SIGN, Slip.EXPONENT) or any(map(is_unknown_function, edit.holders)):
         return False
-    if stems(edit.step) & evidence.chain.said.special or why_not_real(evidence):
+    if stems(edit.step) & evidence.chain.said.special or why_not_real(evidence) or _selects_by_an_equation(edit.step):
         return False
     drawn = stems(*[x for t in edit.holders if kind(t) in AVERAGES for x in arguments(t)[:-1]])
     if edit.slip is Slip.SIGN and drawn & stems(edit.old):  # it may be symmetric

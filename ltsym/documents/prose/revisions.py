@@ -105,7 +105,7 @@ def reconcile(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Se
     if sentence.place in (Place.TRAIL, Place.AFTER):
         _forget(said, {b for _, b in clashes})
         return
-    is_supposed = _REVISING.search(sentence.words)
+    is_supposed = _REVISING.search(sentence.words) or words.BARE.fullmatch(sentence.words)
     unsure = {b for a, b in clashes if not is_supposed or not said.supposed.isdisjoint((a, b))}
     _forget(said, {a for a, _ in clashes} | unsure | set(new if is_twice else ()))
 
