@@ -29,6 +29,7 @@ from ltsym.syntax.latex_in.atoms import (
     DERIVATIVE,
     INNER,
     NORM,
+    PROBABILITY,
     TRANSPOSE,
     arguments,
     as_array,
@@ -94,6 +95,9 @@ class Chain:
             self.numbers |= unmarked
             self.sides = [self._side(latex, self.numbers) for latex in task.sides]
             self.said = read_prose(task, self.numbers, stems(*filter(None, self.sides)), self.conventions)
+        parts = [t for side in self.sides if side for t in subterms(side)]
+        events = {t.args[-1] for t in parts if kind(t) == PROBABILITY and t.args}
+        self.said.facts = [fact for fact in self.said.facts if fact not in events]  # the text only spoke of them
         self.said.facts += _of_each_value(self.said.values, filter(None, self.sides))
         self.said.facts += _among_all_points(self.said.facts, [side for side in self.sides if side])
         self.said.definitions[:0] = _sample_means(self.said.averages, filter(None, self.sides))
