@@ -101,7 +101,8 @@ def reconcile(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Se
     clashes = [(a, b) for a in old for b in new if _excludes(a, b) or is_renewed and _are_rivals(a, b)]
     values = [each.pattern for each in defined if _as_limit(each)]
     is_twice = len(values) > len(set(values))  # "p = 1 for the lasso and p = 2 for ridge"
-    clashes += [pair for a, b in combinations(new, 2) if _excludes(a, b) for pair in ((a, b), (b, a))]
+    cases = new if len(re.findall(rf"\b(?:for|if|when) {MARK}", sentence.words)) > 1 else []
+    clashes += [pair for a, b in combinations(cases, 2) if _excludes(a, b) for pair in ((a, b), (b, a))]
     if sentence.place in (Place.TRAIL, Place.AFTER):
         _forget(said, {b for _, b in clashes})
         return
