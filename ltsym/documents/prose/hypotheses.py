@@ -10,13 +10,13 @@ from ltsym.documents.prose.doubts import note_doubts
 from ltsym.documents.prose.draws import SIGNS, Family, law_in
 from ltsym.documents.prose.in_force import NEAR, passages
 from ltsym.documents.prose.islands import EACH_INDEX, Island, is_partial, is_range, is_symbol, island, optimal
-from ltsym.documents.prose.notation import declared
+from ltsym.documents.prose.natures import note_natures
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.revisions import reconcile, withdraw
 from ltsym.documents.prose.said import Definition, Doubt, Reach, Said
-from ltsym.documents.prose.sentence import MARK, Place, Sentence, read_sentence
+from ltsym.documents.prose.sentence import IS, LISTED, MARK, Place, Sentence, read_sentence
 from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD
-from ltsym.elaborate.conventions import COMPLEX, MATRIX, RANDOM, RANDOM_LETTERS, Conventions, Matter
+from ltsym.elaborate.conventions import MATRIX, RANDOM, RANDOM_LETTERS, Conventions, Matter
 from ltsym.kernel.calculus import derivative
 from ltsym.kernel.goals import Rejected
 from ltsym.letters import FUNCTION_LETTERS, INDEX_LETTERS
@@ -40,25 +40,23 @@ from ltsym.terms.tree import Term, subterms, var
 
 FRESH = 4  # sentences for which a value given to a symbol is surely still meant
 
-_LIST = rf"(?P<list>{MARK}(?:(?:, and|,| and) {MARK})*)"
 _SOME = r"(?:(?:an?|any|some|two|both|all|each|fixed|arbitrary|given|strictly) )*"
 _SIGN = r"(?P<sign>positive|non-?negative|negative)"
 _NOUN = r"(?P<noun>real(?: numbers?)?|reals|integers?|natural numbers?|numbers?|constants?|scalars?|parameters?)"
-_IS = r",? (?:be|is|are)"
 _IID = r"i\.?i\.?d\.?|independent(?:ly)?(?:,| and)? identically distributed"
 _FAIR = (
     r"(?:rademacher(?: signs| (?:random )?variables)?|(?:fair|uniform(?:ly)?(?: random)?) signs|signs, each uniform)"
 )
 _RANGES = [
     re.compile(
-        rf"{_LIST}{_IS} {_SOME}(?={_SIGN.replace('P<sign>', ':')}|real|integer|natural){_SIGN}? ?{_NOUN}?(?![\w-])"
+        rf"{LISTED}{IS} {_SOME}(?={_SIGN.replace('P<sign>', ':')}|real|integer|natural){_SIGN}? ?{_NOUN}?(?![\w-])"
     ),
-    re.compile(rf"\b(?=positive|non-?negative|real|integer|natural){_SIGN}? ?{_NOUN} {_LIST}"),
-    re.compile(rf"(?<!is )(?<!are )\b(?:{_SIGN}|(?P<noun>real)) (?:weights|scores|values|losses|rewards) {_LIST}"),
+    re.compile(rf"\b(?=positive|non-?negative|real|integer|natural){_SIGN}? ?{_NOUN} {LISTED}"),
+    re.compile(rf"(?<!is )(?<!are )\b(?:{_SIGN}|(?P<noun>real)) (?:weights|scores|values|losses|rewards) {LISTED}"),
 ]
 _INDEPENDENT = [
-    re.compile(rf"{_LIST}(?:{_IS})? {_SOME}(?:drawn |sampled )?(?P<how>{_IID}|independent(?! of))(?P<fair> {_FAIR})?"),
-    re.compile(rf"\b(?P<how>{_IID}|independent)(?P<fair> {_FAIR})?(?: (?!of)[a-z-]+){{0,3}} {_LIST}"),
+    re.compile(rf"{LISTED}(?:{IS})? {_SOME}(?:drawn |sampled )?(?P<how>{_IID}|independent(?! of))(?P<fair> {_FAIR})?"),
+    re.compile(rf"\b(?P<how>{_IID}|independent)(?P<fair> {_FAIR})?(?: (?!of)[a-z-]+){{0,3}} {LISTED}"),
 ]
 _CONDITIONALLY = re.compile(r"pairwise|conditional|given|wise")
 _OF_THE_REST = re.compile(r"independent(?:ly)? (?:of|from)|mutually|jointly|\bcop(?:y|ies)\b|\bghost\b|\bfresh\b")
@@ -68,8 +66,8 @@ _OVER = rf"(?: (?:over|on|in) (?P<set>{MARK}))?{_END}"
 _OPTIMUM = r"(?:(?:an?|the|its) )?(?:(?:global|unique|empirical risk) )*(?P<way>min|max)imi[sz]er"
 _MINIMISERS = [
     re.compile(rf"(?P<point>{MARK}) (?P<way>min|max)imi[sz]es? (?P<function>{MARK}){_OVER}"),
-    re.compile(rf"(?P<point>{MARK})(?:{_IS}| denotes?) {_OPTIMUM} of (?P<function>{MARK}){_OVER}"),
-    re.compile(rf"(?P<function>{MARK}){_IS} (?:[a-z, -]|{MARK} ?-)+ with {_OPTIMUM} (?P<point>{MARK}){_OVER}"),
+    re.compile(rf"(?P<point>{MARK})(?:{IS}| denotes?) {_OPTIMUM} of (?P<function>{MARK}){_OVER}"),
+    re.compile(rf"(?P<function>{MARK}){IS} (?:[a-z, -]|{MARK} ?-)+ with {_OPTIMUM} (?P<point>{MARK}){_OVER}"),
 ]
 _CONFINED = re.compile(r"\b(?:over|among|within|subject|constrain|feasible|class|domain|set|local|empirical risk)")
 _CONSTRAINED = re.compile(
@@ -80,35 +78,24 @@ _CONSTRAINED = re.compile(
 )
 _PROBABILITIES = r"(?:(?:discrete |probability )*distributions?|probability (?:vectors?|mass functions?)|pmfs?)"
 _DISTRIBUTIONS = [
-    re.compile(rf"{_LIST}{_IS} (?:the )?{_SOME}{_PROBABILITIES}(?: (?:on|over) (?P<outcomes>{MARK})|{_END})"),
-    re.compile(rf"\b(?:an?|the|any|two|all|every|for) {_PROBABILITIES} {_LIST}(?: (?:on|over) (?P<outcomes>\S+))?"),
+    re.compile(rf"{LISTED}{IS} (?:the )?{_SOME}{_PROBABILITIES}(?: (?:on|over) (?P<outcomes>{MARK})|{_END})"),
+    re.compile(rf"\b(?:an?|the|any|two|all|every|for) {_PROBABILITIES} {LISTED}(?: (?:on|over) (?P<outcomes>\S+))?"),
 ]
 _SIMPLEX = re.compile(r"\\in\\Delta_\{(\w)\}$")
 _COPIES = [
-    re.compile(rf"(?P<copy>{MARK}){_IS} an (?:independent|{_IID}) copy of (?P<original>{MARK})(?:{_END}|,$)"),
+    re.compile(rf"(?P<copy>{MARK}){IS} an (?:independent|{_IID}) copy of (?P<original>{MARK})(?:{_END}|,$)"),
     re.compile(rf"\ban (?:independent|{_IID}) copy (?P<copy>{MARK}) of (?P<original>{MARK})(?:{_END}|,$)"),
 ]
 _MONOTONE = re.compile(
-    rf"(?P<x>{MARK}){_IS} (?:an? )?(?:(?:positive|strictly|monotonically),? (?:and )?)*"
+    rf"(?P<x>{MARK}){IS} (?:an? )?(?:(?:positive|strictly|monotonically),? (?:and )?)*"
     rf"(?P<way>(?:non-?)?(?:in|de)creasing)(?: sequence(?: of(?: [a-z-]+){{1,3}})?)?{_END}"
 )
 IN = "\\in"
-_CONSTANT = re.compile(rf"(?:(?<!lipschitz )constants?|some) {MARK}|{MARK}[a-z ]* constants?")
 _VANISHING = re.compile(
-    rf"{_LIST}(?: (?:be|is|are|equals?)(?: equal to)?(?: both)? (?:zero|0)| vanish(?:es)?)(?=[,.;]|$| and| then)"
+    rf"{LISTED}(?: (?:be|is|are|equals?)(?: equal to)?(?: both)? (?:zero|0)| vanish(?:es)?)(?=[,.;]|$| and| then)"
 )
-_EMPTY = re.compile(rf"{_LIST}{_IS} (?:the )?empty")
-_WILD = re.compile(
-    r"\b(?:cauchy(?![ –—-]*(?:schwar|and schwar|bun|seq|crit))|pareto(?![ -](?:opt|front))"
-    r"|l[ée]vy|student|heavy[ -]tail"
-    r"|(?:no|infinite|undefined|without(?: an?)?) (?:finite |first |second )*(?:mean|expect|variance|moment)"
-    r"|(?:not|non-?) ?(?:be )?(?:square[ -])?integrable|not (?:exist|have (?:an? )?(?:finite|mean|expect|variance))"
-    r"|(?:is|are|be) (?:infinite|undefined|unbounded|not finite))"
-)
+_EMPTY = re.compile(rf"{LISTED}{IS} (?:the )?empty")
 _OF_AN_EVENT = re.compile(r"\b(?:event|probability|chance) that [^,.;:§]*")  # such as that an answer is wrong
-_ENDLESS = re.compile(r"countabl|\binfinit|\bseries\b")
-_INFINITE = re.compile(r"= ?[+-]?\\infty$|\\sim.*(?:Cauchy|Pareto)")
-_RANDOM = r"(?<!non-)(?<!non)(?<!not )random"
 _CUE = re.compile(r"\b(?:let|define|set|put|write|suppose|assume|where|choos\w+)(?: that)?:? $")
 _FOR_SOME = re.compile(
     r"\b(?:some|one|a certain|a single|many|most|there (?:is|are|exists?)|find|choose|pick)\b"
@@ -158,7 +145,7 @@ class _Reading:
         sentence = self.sentence
         if re.match(r"otherwise|else\b|in the other case|on the other hand, if", sentence.words):
             self.said.doubts += [Doubt(frozenset(), sentence.text, Reach.PINS)]
-        self._natures()
+        note_natures(sentence, self.said)
         withdraw(sentence, self.said)
         known = set(self.said.facts)
         for found in re.finditer(MARK, sentence.words):
@@ -209,39 +196,6 @@ class _Reading:
                 said.facts += [self._generalised(sign) for each in found for sign in properties.signs(each)]
                 said.facts += [self._generalised(properties.of(claim, x)) for claim in claims]
                 said.values += [(x, claim) for claim in claims if is_range(claim)]
-
-    def _natures(self) -> None:
-        """These only make the checker more careful, so they are taken from any sentence."""
-        sentence, said = self.sentence, self.said
-        named = {kind(x) for part in sentence.islands for x in part.subjects if not any(map(is_range, part.claims))}
-        if words.NOT_NUMBERS.search(sentence.words):
-            # Where it is not plain which of them are complex, any may be.
-            is_placed = any(each.override.meaning == COMPLEX for each in declared(sentence.text))
-            is_complex = not is_placed and re.search(r"(?<!more )(?<!less )(?<!too )\bcomplex\b", sentence.words)
-            said.matrices |= {name for name in named if is_complex or _may_be_matrix(name)}
-        if words.GENERIC.search(sentence.words):
-            said.generic |= {kind(x) for part in sentence.islands for x in part.subjects if kind(x)[0] in "cCKkL"}
-        if _WILD.search(sentence.words) or any(_INFINITE.search(part.latex) for part in sentence.islands):
-            said.wild |= {name for part in sentence.islands if not part.is_displayed for name in part.letters}
-        said.may_be_infinite |= bool(_ENDLESS.search(sentence.words))
-        if words.CHANGING.search(sentence.words):
-            said.generic |= named
-        for found in re.finditer(rf"{_LIST}{_IS} [^§,;]*{_RANDOM}|{_RANDOM} [a-z ]*?{MARK}", sentence.words):
-            said.draws.random |= {kind(x) for part in sentence.listed(found[0]) for x in part.subjects}
-        if re.search(r"\bvectors?\b", sentence.words):
-            said.vectors |= {name for name in named if name[0] in "abguvwxyz" or name.startswith(("theta", "bf"))}
-        for found in _CONSTANT.finditer(sentence.words):
-            said.generic |= {
-                kind(x) for part in sentence.listed(found[0]) for x in part.subjects if kind(x)[0] in "cCK"
-            }
-        for part in sentence.islands:
-            names = {kind(x) for x in part.subjects}
-            said.dimensions |= dict.fromkeys(names, part.dimension) if part.dimension else {}
-            {"matrix": said.matrices, "vector": said.vectors, "drawn": said.draws.random}.get(part.shape, set()).update(
-                names
-            )
-            if any(sign.startswith(("\\succ", "\\prec")) for sign in part.signs):
-                said.matrices |= set(filter(_may_be_matrix, part.letters))
 
     def _relation(self, found: re.Match[str]) -> None:
         sentence, part = self.sentence, self.sentence.at(found[0])
@@ -478,10 +432,6 @@ class _Reading:
             self.said.facts = [fact for fact in self.said.facts if fact not in (falls, rises)]
             self.said.facts.append(falls if way in ("decreasing", "nonincreasing") else rises)
         return False  # its words still raise their doubts
-
-
-def _may_be_matrix(name: str) -> bool:
-    return name[:1].isupper() or name.startswith(("bf", "cal"))
 
 
 def _definition(pattern: Term, value: Term, stance: str, words_before: str) -> Definition | None:

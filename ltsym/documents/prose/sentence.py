@@ -9,6 +9,8 @@ from ltsym.documents.prose.islands import Island, island
 from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Conventions
 
 MARK = r"§\d+"  # in a sentence's words, a piece of mathematics by its number
+LISTED = rf"(?P<list>{MARK}(?:(?:, and|,| and) {MARK})*)"
+IS = r",? (?:be|is|are)"
 _GOING_ON = re.compile(rf", we |{MARK},? (?:let|write|define|set|put) ")
 _RANGE_FOLLOWS = re.compile(r"\b(?:which|last|first|second|step|line|above|once)\b|\(")  # in "which holds for x > 0"
 

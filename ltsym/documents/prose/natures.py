@@ -1,0 +1,58 @@
+"""What kind of thing a sentence makes of its letters: matrices, random variables, generic constants."""
+
+import re
+
+from ltsym.documents.prose import wording as words
+from ltsym.documents.prose.islands import is_range
+from ltsym.documents.prose.notation import declared
+from ltsym.documents.prose.said import Said
+from ltsym.documents.prose.sentence import IS, LISTED, MARK, Sentence
+from ltsym.elaborate.conventions import COMPLEX
+from ltsym.syntax.latex_in.atoms import kind
+
+_CONSTANT = re.compile(rf"(?:(?<!lipschitz )constants?|some) {MARK}|{MARK}[a-z ]* constants?")
+_WILD = re.compile(
+    r"\b(?:cauchy(?![ –—-]*(?:schwar|and schwar|bun|seq|crit))|pareto(?![ -](?:opt|front))"
+    r"|l[ée]vy|student|heavy[ -]tail"
+    r"|(?:no|infinite|undefined|without(?: an?)?) (?:finite |first |second )*(?:mean|expect|variance|moment)"
+    r"|(?:not|non-?) ?(?:be )?(?:square[ -])?integrable|not (?:exist|have (?:an? )?(?:finite|mean|expect|variance))"
+    r"|(?:is|are|be) (?:infinite|undefined|unbounded|not finite))"
+)
+_ENDLESS = re.compile(r"countabl|\binfinit|\bseries\b")
+_INFINITE = re.compile(r"= ?[+-]?\\infty$|\\sim.*(?:Cauchy|Pareto)")
+_RANDOM = r"(?<!non-)(?<!non)(?<!not )random"
+
+
+def note_natures(sentence: Sentence, said: Said) -> None:
+    """These only make the checker more careful, so they are taken from any sentence."""
+    named = {kind(x) for part in sentence.islands for x in part.subjects if not any(map(is_range, part.claims))}
+    if words.NOT_NUMBERS.search(sentence.words):
+        # Where it is not plain which of them are complex, any may be.
+        is_placed = any(each.override.meaning == COMPLEX for each in declared(sentence.text))
+        is_complex = not is_placed and re.search(r"(?<!more )(?<!less )(?<!too )\bcomplex\b", sentence.words)
+        said.matrices |= {name for name in named if is_complex or _may_be_matrix(name)}
+    if words.GENERIC.search(sentence.words):
+        said.generic |= {kind(x) for part in sentence.islands for x in part.subjects if kind(x)[0] in "cCKkL"}
+    if _WILD.search(sentence.words) or any(_INFINITE.search(part.latex) for part in sentence.islands):
+        said.wild |= {name for part in sentence.islands if not part.is_displayed for name in part.letters}
+    said.may_be_infinite |= bool(_ENDLESS.search(sentence.words))
+    if words.CHANGING.search(sentence.words):
+        said.generic |= named
+    for found in re.finditer(rf"{LISTED}{IS} [^§,;]*{_RANDOM}|{_RANDOM} [a-z ]*?{MARK}", sentence.words):
+        said.draws.random |= {kind(x) for part in sentence.listed(found[0]) for x in part.subjects}
+    if re.search(r"\bvectors?\b", sentence.words):
+        said.vectors |= {name for name in named if name[0] in "abguvwxyz" or name.startswith(("theta", "bf"))}
+    for found in _CONSTANT.finditer(sentence.words):
+        said.generic |= {kind(x) for part in sentence.listed(found[0]) for x in part.subjects if kind(x)[0] in "cCK"}
+    for part in sentence.islands:
+        names = {kind(x) for x in part.subjects}
+        said.dimensions |= dict.fromkeys(names, part.dimension) if part.dimension else {}
+        {"matrix": said.matrices, "vector": said.vectors, "drawn": said.draws.random}.get(part.shape, set()).update(
+            names
+        )
+        if any(sign.startswith(("\\succ", "\\prec")) for sign in part.signs):
+            said.matrices |= set(filter(_may_be_matrix, part.letters))
+
+
+def _may_be_matrix(name: str) -> bool:
+    return name[:1].isupper() or name.startswith(("bf", "cal"))
