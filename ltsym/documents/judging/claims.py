@@ -15,7 +15,7 @@ from ltsym.documents.judging.unreal import NotReal, Unreal
 from ltsym.documents.prose import properties
 from ltsym.documents.prose.facts import known
 from ltsym.documents.prose.hypotheses import read_prose
-from ltsym.documents.prose.in_force import conventions_at, passages
+from ltsym.documents.prose.in_force import conventions_at, passages, prose_of
 from ltsym.documents.prose.islands import is_range, is_symbol, island
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.said import Definition
@@ -112,7 +112,7 @@ class Chain:
         declared = frozenset(_declared_numbers(self.task, self.conventions)) - indexed
         first = list(filter(None, (self._side(latex, declared) for latex in self.task.sides)))
         used = {name for side in first for name in _used_as_numbers(side)}
-        prose = " ".join(text for text, _, _ in passages(self.task))
+        prose = prose_of(self.task)
         used |= {name for name in _MODULUS.findall(prose) if f"{OPEN}{name}(" not in prose}
         doubtful = _called(first) - used
         facts = [known(fact, declared, self.conventions) for fact in self.task.facts if doubtful]

@@ -168,6 +168,10 @@ def is_bare(evidence: Evidence) -> bool:
     return all(map(evidence.is_ranged, symbols)) and not unread(evidence, evidence.letters(*symbols), Reach.CENTRES)
 
 
+def revised_letters(evidence: Evidence) -> set[str]:
+    return letters_of(evidence.claim.written) & evidence.chain.said.revised
+
+
 def in_general(evidence: Evidence) -> str:
     """What stands in the way of an error, whatever the evidence."""
     chain, task = evidence.chain, evidence.chain.task
@@ -187,7 +191,7 @@ def in_general(evidence: Evidence) -> str:
         return "a letter that was held fixed may vary"
     if evidence.trial.conflicting:
         return "the hypotheses around it seem to conflict"
-    if revised := letters_of(evidence.claim.written) & chain.said.revised:
+    if revised := revised_letters(evidence):
         return f"the text gives {min(revised)} more than one range or value"
     if not evidence.is_equality and evidence.letters(*evidence.symbols) & chain.said.borrowed:
         return "its ranges were stated for an earlier display"

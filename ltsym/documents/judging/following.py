@@ -10,13 +10,14 @@ from ltsym.documents.judging.fixes import advising, certain_mendings, turned
 from ltsym.documents.judging.leaning import applicable, from_premises, proved_outright, with_premises
 from ltsym.documents.judging.misses import proved_mending
 from ltsym.documents.judging.premises import Premise, given_means, premises
+from ltsym.documents.judging.rules import has_an_optimum
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.scope import Role
 from ltsym.documents.prose.wording import CONCLUDED, DEFINING, DISPLAYED, ISLAND, OTHER_SCRIPT, REVISING
 from ltsym.terms.build import MIRRORED, all_of
-from ltsym.terms.tree import Term, subterms
+from ltsym.terms.tree import Term
 
 _FOLLOWS = re.compile(rf"(?!then){CONCLUDED.pattern}|\b(?:so|becomes|conclude)\b")
 # These may begin a claim that is only like the last.
@@ -71,8 +72,7 @@ def _may_be_turned(chain: Chain) -> bool:
 def follows_when_turned(chain: Chain, step: int, timeout: float) -> str:
     """The fix, if the reverse is proved and needs more than signs. An optimum may be attained."""
     written = chain.readings(step)[0].value
-    has_optimum = any(t.op in ("sup", "inf", "max", "min") for t in subterms(written))
-    if written.op == "eq" or has_optimum or not written.left.free or not _may_be_turned(chain):
+    if written.op == "eq" or has_an_optimum(written) or not written.left.free or not _may_be_turned(chain):
         return ""
     if holds_alone(chain, step, written):
         return ""

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import permutations
 
 from ltsym.documents.judging.claims import Chain, ranged_by
-from ltsym.documents.prose.in_force import passages
+from ltsym.documents.prose.in_force import prose_of
 from ltsym.documents.prose.wording import plain_letter
 from ltsym.documents.reading.outline import OPEN
 from ltsym.letters import INDEX_LETTERS, SIZE_LETTERS
@@ -42,13 +42,9 @@ def is_whole(span: Term, chain: Chain) -> bool:
     return not any(low is span.high and high.free for low, high in orders)
 
 
-def prose_of(chain: Chain) -> str:
-    return " ".join(text for text, _, _ in passages(chain.task)).lower()
-
-
 def may_be_an_entry(member: Term, chain: Chain) -> bool:
     """The x_i beside x is a member of a sequence if the prose brings it in, and not as an entry."""
-    text = prose_of(chain)
+    text = prose_of(chain.task).lower()
     is_brought_in = re.search(rf"{OPEN}\\?{re.escape(kind(member).lower())}[_(]", text) and not _OF_ENTRIES.search(text)
     return not is_brought_in and "t" not in stems(member.args[-1])
 
@@ -92,7 +88,7 @@ def _below_sup_norms(step: Term, chain: Chain) -> Iterator[Term]:
 def _of_distributions(step: Term, chain: Chain) -> Iterator[Term]:
     """No probability is negative, and those of all outcomes add up to 1."""
     parts = list(subterms(step))
-    if _UNNORMALISED.search(prose_of(chain)):
+    if _UNNORMALISED.search(prose_of(chain.task).lower()):
         return
     for chance, outcome in ((t, x) for t in parts if (x := _outcome_of(t, chain))):
         yield ge(chance, 0)
@@ -147,7 +143,8 @@ def _counters(step: Term, chain: Chain) -> Iterator[Term]:
     parts = [t for term in (*chain.terms, *[each.pattern for each in chain.said.definitions]) for t in subterms(term)]
     indices = frozenset().union(*[x.free for t in parts for x in subscripts(t)])
     ranged = {x for fact in chain.said.facts for x in ranged_by(fact)}
-    ranged |= {t.operand for t in subterms(step) if t.op == "abs"} | (indices if "{z}" in prose_of(chain) else set())
+    ranged |= {t.operand for t in subterms(step) if t.op == "abs"}
+    ranged |= indices if "{z}" in prose_of(chain.task).lower() else set()
     lowered = {part for t in subterms(step) for x in subscripts(t) for part in subterms(x)}
     operands = {x for t in subterms(step) if t.op in _ARITHMETIC and t not in lowered for x in t.args}
     return (ge(x, 0) for x in variables(step) if x in operands & indices - ranged and x.name in INDEX_LETTERS)

@@ -79,7 +79,7 @@ def in_reach(chain: Chain, written: Term) -> list[tuple[int, Fact, Known]]:
     ]
     facts = [(number, fact, _of_each_member(fact, said, chain, written)) for number, fact, said in facts]
     defined = [head(named(said.claims[0].left)) for _, _, said in facts if said.is_definition]
-    facts = [row for row in facts if not any(_supersedes(*other[1:], *row[1:]) for other in facts[: facts.index(row)])]
+    facts = [row for k, row in enumerate(facts) if not any(_supersedes(*other[1:], *row[1:]) for other in facts[:k])]
     return [row for row in facts if not _is_one_piece(*row[1:], defined) and not _is_an_example(*row[1:], chain)]
 
 

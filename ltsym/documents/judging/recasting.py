@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from ltsym.documents.judging.claims import Chain, ranged_by
-from ltsym.documents.judging.implied import arguments_in, dualities, implied, is_whole, may_be_an_entry, prose_of
+from ltsym.documents.judging.implied import arguments_in, dualities, implied, is_whole, may_be_an_entry
 from ltsym.documents.judging.lowering import ANY_NORM
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.showing import shown
+from ltsym.documents.prose.in_force import prose_of
 from ltsym.documents.prose.wording import plain_letter
 from ltsym.elaborate.conventions import is_capital, rebuilt
 from ltsym.kernel.context import Context
@@ -54,7 +55,7 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
     """Those that change the step."""
     step = chain.plain(expanded(written, chain.said.definitions, {}))
     said, has_duals = chain.said, any(dualities(step, chain))
-    text = prose_of(chain)
+    text = prose_of(chain.task).lower()
     ranged = {kind(x) for fact in said.facts if is_comparison(fact) for x in ranged_by(fact)}
     is_scalar = not any(chain.arrays) and not said.dimensions and not _OF_ARRAYS.search(text)
     is_gamma = _has_gammas(step) and ("Gamma" not in said.described or "gamma function" in text)

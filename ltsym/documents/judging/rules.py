@@ -14,7 +14,7 @@ from ltsym.documents.judging.evidence import Evidence
 from ltsym.documents.judging.fixes import likeliest
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.said import Reach
-from ltsym.terms.tree import subterms
+from ltsym.terms.tree import Term, subterms
 
 T = TypeVar("T")
 Test = Callable[[Evidence], str | None]
@@ -47,8 +47,9 @@ rule = registering(RULES)
 
 def rule_on(evidence: Evidence) -> tuple[Rule[Test], str] | None:
     """With its excuse, for a step that fails somewhere under each reading."""
-    is_unsettled = excuses.letters_of(evidence.claim.written) & evidence.chain.said.revised
-    for each in RULES if evidence.is_equality or not is_unsettled else ():
+    if not evidence.is_equality and excuses.revised_letters(evidence):
+        return None
+    for each in RULES:
         if (excuse := each.test(evidence)) is not None:
             return each, excuse or excuses.in_general(evidence)
     return None
@@ -99,7 +100,8 @@ def _one_edit(evidence: Evidence) -> str | None:
     r"Let $X$ be a random variable. \[ \mathbb E[X^2] \le (\mathbb E X)^2 \]",
 )
 def _reversed(evidence: Evidence) -> str | None:
-    if evidence.is_equality or not evidence.fails_always or _has_an_optimum(evidence) and evidence.at_new_points:
+    has_optimum = has_an_optimum(evidence.statement)
+    if evidence.is_equality or not evidence.fails_always or has_optimum and evidence.at_new_points:
         return None
     symbols, is_bare = evidence.symbols, excuses.is_bare(evidence)
     may_have_a_saddle = {"sup", "inf"} <= {t.op for t in subterms(evidence.statement)}
@@ -110,7 +112,7 @@ def _reversed(evidence: Evidence) -> str | None:
     if not all(side.free for side in evidence.statement.args) or evidence.one_sided:
         is_within = not evidence.is_alone or is_bare and all(map(evidence.is_linked, evidence.one_sided))
         is_tuned = any(x not in evidence.strays and not evidence.is_linked(x) for x in evidence.one_sided)
-        if not is_within or is_tuned or _has_an_optimum(evidence) or not evidence.has_a_proved_reverse:
+        if not is_within or is_tuned or has_optimum or not evidence.has_a_proved_reverse:
             return None
     if evidence.is_impossible:
         return "" if all(map(evidence.is_ranged, evidence.one_sided)) else _UNREAD_FACT
@@ -125,9 +127,9 @@ def _reversed(evidence: Evidence) -> str | None:
     return excuses.unread(evidence, objects, Reach.CENTRES) or excuses.extreme_case(evidence, objects)
 
 
-def _has_an_optimum(evidence: Evidence) -> bool:
+def has_an_optimum(step: Term) -> bool:
     """An optimum is bounded by its value at a point that attains it."""
-    return any(t.op in ("sup", "inf", "max", "min") for t in subterms(evidence.statement))
+    return any(t.op in ("sup", "inf", "max", "min") for t in subterms(step))
 
 
 @rule(

@@ -45,6 +45,10 @@ class Look:
     findings: Sequence[Finding]  # on each step of the chain
     timeout: float
 
+    @property
+    def is_open_claim(self) -> bool:
+        return self.findings[self.step].code not in ("not-a-claim", "unreadable", "needs-hypothesis")
+
 
 @dataclass(frozen=True)
 class Sign:
@@ -139,8 +143,7 @@ def _implication(look: Look) -> Sign | None:
     r"Let $f$ be convex. Then \[ f(x) - f(u) \le \langle \nabla f(x), x + u \rangle. \]",
 )
 def _by_a_theory(look: Look) -> Sign | None:
-    is_claim = look.findings[look.step].code not in ("not-a-claim", "unreadable", "needs-hypothesis")
-    fix = mended_by_a_theory(look.chain, look.step, look.timeout) if is_claim else ""
+    fix = mended_by_a_theory(look.chain, look.step, look.timeout) if look.is_open_claim else ""
     return Sign("it does not follow from what is said of its symbols", fix) if fix else None
 
 
@@ -246,6 +249,5 @@ def _miscopied(look: Look) -> Sign | None:
     r"Let $f$ be convex. Then \[ \langle \nabla f(x), x - u \rangle \le f(x) - f(u). \]",
 )
 def _reverse_follows(look: Look) -> Sign | None:
-    is_claim = look.findings[look.step].code not in ("not-a-claim", "unreadable", "needs-hypothesis")
-    fix = follows_when_turned(look.chain, look.step, look.timeout) if is_claim else ""
+    fix = follows_when_turned(look.chain, look.step, look.timeout) if look.is_open_claim else ""
     return Sign("it would make the two sides equal", fix) if fix else None

@@ -72,12 +72,13 @@ def known(fact: Fact, numbers: frozenset[str], conventions: Conventions) -> Know
         return None  # the reading of the prose takes these, where they are in force
     generic, conditions, is_whole = _restrictions(sentence, mark, claims)
     is_piece = is_definition and any(is_partial(each, named(claims[0].left)) for each in sentence.islands)
-    if claims[0].op == "eq" and words.is_in_pieces("", fact.sentence) and not conditions:
+    has_cases = words.is_in_pieces("", fact.sentence)
+    if claims[0].op == "eq" and has_cases and not conditions:
         return None
     if is_definition and words.LIKELY.search(fact.sentence.partition(fact.marked)[0].rpartition(" where ")[2]):
         return None
     if is_set_off or is_definition and _DOMAIN.fullmatch(before) and not _PIECEWISE.search(sentence.words, mark.end()):
-        conditions, is_whole = conditions if is_piece or words.is_in_pieces("", fact.sentence) else [], True
+        conditions, is_whole = conditions if is_piece or has_cases else [], True
     if is_piece and not conditions:
         return None
     if not is_whole and not fact.is_cited:

@@ -83,8 +83,8 @@ _DISTRIBUTIONS = [
 ]
 _SIMPLEX = re.compile(r"\\in\\Delta_\{(\w)\}$")
 _COPIES = [
-    re.compile(rf"(?P<copy>{MARK}){IS} an (?:independent|{_IID}) copy of (?P<original>{MARK})(?:{_END}|,$)"),
-    re.compile(rf"\ban (?:independent|{_IID}) copy (?P<copy>{MARK}) of (?P<original>{MARK})(?:{_END}|,$)"),
+    re.compile(rf"{MARK}{IS} an (?:independent|{_IID}) copy of {MARK}(?:{_END}|,$)"),
+    re.compile(rf"\ban (?:independent|{_IID}) copy {MARK} of {MARK}(?:{_END}|,$)"),
 ]
 _MONOTONE = re.compile(
     rf"(?P<x>{MARK}){IS} (?:an? )?(?:(?:positive|strictly|monotonically),? (?:and )?)*"

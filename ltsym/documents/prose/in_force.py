@@ -38,13 +38,18 @@ def passages(task: Task) -> Iterator[tuple[str, Place, int]]:
     yield from ((f"let {OPEN}{latex}{CLOSE}", Place.OWN, 0) for latex in task.given)
 
 
+def prose_of(task: Task) -> str:
+    return " ".join(text for text, _, _ in passages(task))
+
+
 @lru_cache(maxsize=256)
 def _parts(statement: tuple[str, ...]) -> set[str]:
     """The sentences of a theorem that hold for one of its claims only. Which is being proved is not read."""
     cases = {text: words.letters_in(found[1])[:1] for text in statement if (found := _CASE.match(text))}
     rivals = {text for text, letter in cases.items() if list(cases.values()).count(letter) > 1}
-    claims = [k for k, text in enumerate(statement) if words.CONCLUDED.search(text) or words.DISPLAYED in text]
-    later = [text for k, text in enumerate(statement) if k and (text.startswith("If") or claims[:1] < [k] and claims)]
+    claims = (k for k, text in enumerate(statement) if words.CONCLUDED.search(text) or words.DISPLAYED in text)
+    first = next(claims, len(statement))
+    later = [text for k, text in enumerate(statement) if k > first or k and text.startswith("If")]
     return rivals | set(filter(_FURTHER.search, later))
 
 

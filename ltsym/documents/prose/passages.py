@@ -155,13 +155,8 @@ class _Walk:
 
     def _add_prose(self, block: Block, following: Block) -> None:
         scope = self.scopes[-1]
-        if not scope.sentences and not self.lead and _STATEMENT.match(scope.name):
-            scope.names += self.titles.of(block.text)
-        if not scope.sentences and not self.lead and _PROOF.match(scope.name) and (title := _OF.match(block.text)):
-            names = [*block.references[: title[0].count(REFERENCE)], *self.titles.cited_in(title[0])]
-            self._begin_proof(scope, next((self.theorems[name] for name in names if name in self.theorems), None))
-        elif not scope.sentences and not self.lead and _PROOF.match(scope.name) and (kind := _OF_A.match(block.text)):
-            self._begin_proof(scope, self.theorem if kind[1].lower()[:2] == self.theorem.name[:2] else None)
+        if not scope.sentences and not self.lead:
+            self._read_title(scope, block)
         scope.names += block.labels
         self.cited += [*_each(block.references), *self.titles.cited_in(block.text)]
         scope.cited += self.cited if _STATEMENT.match(scope.name) and not is_set_aside(block.text) else []
@@ -176,6 +171,16 @@ class _Walk:
         if following.kind == "prose":
             scope.end_paragraph()
             self.cited = []
+
+    def _read_title(self, scope: Extent, block: Block) -> None:
+        """A statement's title names it, and a proof's says which statement it proves."""
+        if _STATEMENT.match(scope.name):
+            scope.names += self.titles.of(block.text)
+        if _PROOF.match(scope.name) and (title := _OF.match(block.text)):
+            names = [*block.references[: title[0].count(REFERENCE)], *self.titles.cited_in(title[0])]
+            self._begin_proof(scope, next((self.theorems[name] for name in names if name in self.theorems), None))
+        elif _PROOF.match(scope.name) and (kind := _OF_A.match(block.text)):
+            self._begin_proof(scope, self.theorem if kind[1].lower()[:2] == self.theorem.name[:2] else None)
 
     def _add_inline(self, sentence: str, after: str, block: Block) -> None:
         in_statement = bool(_STATEMENT.match(self.scopes[-1].name))

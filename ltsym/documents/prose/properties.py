@@ -7,7 +7,7 @@ from contextlib import suppress
 from ltsym.documents.prose.islands import Island, is_symbol, island
 from ltsym.documents.prose.lexicon import unknown_words
 from ltsym.documents.prose.said import Property
-from ltsym.documents.prose.sentence import MARK, Sentence
+from ltsym.documents.prose.sentence import LISTED, MARK, Sentence
 from ltsym.documents.prose.wording import CENTRING
 from ltsym.elaborate.conventions import Conventions
 from ltsym.syntax.latex_in.atoms import letter
@@ -58,12 +58,11 @@ _RELATIONS = {
     rf"(?:values|lies?|bounded|supported) (?:in|on)(?: the interval)? {_VALUE}": rf"{_IT} \in #",
 }
 AVERAGE = re.compile(r"\b(?:sample|empirical|their) (?:mean|average)s?\b")
-_LIST = rf"{MARK}(?:(?:, and|,| and) {MARK})*"
 _VERB = r"(?:,? (?:are|is|be|ha(?:s|ve)|takes?|taking|lies?|with|each|vanish(?:es)?|of))\b"
-_SUBJECT = re.compile(rf"(?P<list>{_LIST})(?! ?-)(?={_VERB})")
+_SUBJECT = re.compile(rf"{LISTED}(?! ?-)(?={_VERB})")
 _NOUN = r"(?:functions?|matri(?:x|ces)|variables?|vectors?|loss(?:es)?|objective|noise)"
-_INTRODUCED = re.compile(rf"(?P<said>(?:(?:{MARK} ?-)?[a-z-]+,? ){{1,5}}{_NOUN}) (?P<list>{_LIST})(?! ?-)")
-_CONVEXITY = re.compile(rf"(?<![-\w])(?<!strong )convexity of(?: the function)? (?P<list>{_LIST})")
+_INTRODUCED = re.compile(rf"(?P<said>(?:(?:{MARK} ?-)?[a-z-]+,? ){{1,5}}{_NOUN}) {LISTED}(?! ?-)")
+_CONVEXITY = re.compile(rf"(?<![-\w])(?<!strong )convexity of(?: the function)? {LISTED}")
 _CLAUSE_END = re.compile(r"[;:]|\b(?:then|if|where|whose|which|that|so|hence|we|let|when|for|whereas|while)\b")
 _PREPOSITION = re.compile(r"\b(?:of|for|to|from|by|at|on|in|than|between|and|be|is|are)\b")
 _QUALIFIED = re.compile(r"\b(?:called|said|say|iff?|w\.r\.t|respect to(?: \w+){0,2} (?:norm|§\d+ ?-?norm)|locally)\b")
