@@ -64,7 +64,7 @@ def test_the_other_tail_is_no_slip(check):
 
 
 def test_a_slow_machine_proves_nothing_from_a_contradiction(check, monkeypatch):
-    text = r"Suppose that $a\ge\langle u,v\rangle$. Suppose that $a<\langle u,v\rangle$. \[ \|w\|^2\le\|w+v\|^2. \]"
+    text = r"Suppose $a+b\ge\langle u,v\rangle$. Suppose $a+b<\langle u,v\rangle$. \[ \|w\|^2\le\|w+v\|^2. \]"
     solve, now = proving.solve, [0]
 
     def slowly(goal, timeout, rounds):

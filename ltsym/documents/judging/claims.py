@@ -15,13 +15,12 @@ from ltsym.documents.judging.unreal import NotReal, Unreal
 from ltsym.documents.prose import properties
 from ltsym.documents.prose.facts import known
 from ltsym.documents.prose.hypotheses import read_prose
-from ltsym.documents.prose.in_force import conventions_at, passages, prose_of
+from ltsym.documents.prose.in_force import conventions_at, passages
 from ltsym.documents.prose.islands import is_range, is_symbol, island
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.said import Definition
 from ltsym.documents.prose.sentence import Place
 from ltsym.documents.prose.wording import ISLAND, KINDS, letters_in, respelt
-from ltsym.documents.reading.outline import CLOSE, OPEN
 from ltsym.elaborate.conventions import RANDOM_LETTERS, Conventions
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import (
@@ -57,8 +56,6 @@ NEIGHBOURS = 3  # sides on either hand that are consulted about a step's symbols
 OPERATORS = frozenset([*AVERAGES, NORM, INNER, TRANSPOSE, DERIVATIVE, ""])
 Change = Callable[[Term], Term]
 
-_MODULUS = re.compile(rf"{OPEN}\\?([A-Za-z]+){CLOSE} ?-(?:smooth|[Ll]ipschitz|strongly)")
-
 
 @dataclass(frozen=True)
 class Claim:
@@ -91,7 +88,7 @@ class Chain:
         self.sides = [self._side(latex, self.numbers) for latex in task.sides]
         self.said = read_prose(task, self.numbers, stems(*filter(None, self.sides)), self.conventions)
         sure = {kind(each.subject) for each in self.said.properties if each.is_of_a_matrix}
-        if unmarked := set(map(as_array, sure)) - self.numbers:
+        if unmarked := {*map(as_array, sure), *self._moduli()} - self.numbers:
             self.numbers |= unmarked
             self.sides = [self._side(latex, self.numbers) for latex in task.sides]
             self.said = read_prose(task, self.numbers, stems(*filter(None, self.sides)), self.conventions)
@@ -104,7 +101,17 @@ class Chain:
         self.premises: tuple[Term, ...] = ()  # earlier facts, which every claim is given
         self.changes: tuple[Change, ...] = ()  # of the step and its hypotheses, after which it says no less
         self.generalised: Change = lambda step: step  # of the step alone
+        self.folded: Sequence[Definition] = ()  # that are not put in, though they still tell what their symbols are
         self._classify()
+
+    @property
+    def definitions(self) -> list[Definition]:
+        return [each for each in self.said.definitions if each not in self.folded]
+
+    def folding(self, definitions: Sequence[Definition]) -> "Chain":
+        other = copy(self)
+        other.folded = definitions
+        return other
 
     def _numbers(self) -> frozenset[str]:
         """The letters before which a bracket is a factor. A fact in scope may show that of one that seems called."""
@@ -112,8 +119,6 @@ class Chain:
         declared = frozenset(_declared_numbers(self.task, self.conventions)) - indexed
         first = list(filter(None, (self._side(latex, declared) for latex in self.task.sides)))
         used = {name for side in first for name in _used_as_numbers(side)}
-        prose = prose_of(self.task)
-        used |= {name for name in _MODULUS.findall(prose) if f"{OPEN}{name}(" not in prose}
         doubtful = _called(first) - used
         facts = [known(fact, declared, self.conventions) for fact in self.task.facts if doubtful]
         nearby = [claim for said in facts if said for claim in said.claims]
@@ -127,6 +132,14 @@ class Chain:
         with suppress(InputError):
             marks |= {as_chance(name) for latex in self.task.sides for name in names_a_chance(pieces_of(latex))}
         return declared | used - applied - arrays - OPERATORS - indexed | marks
+
+    def _moduli(self) -> set[str]:
+        """The L of an L-smooth f, where it seems called beside f. Elsewhere it may be a loss."""
+        sides = list(filter(None, self.sides))
+        own = [each for each in self.said.properties if kind(each.subject) in stems(*sides)]
+        constants = {head(x) for each in own for sign in properties.signs(each) for x in ranged_by(sign)}
+        applied = {head(t).partition("(")[0] for side in sides for t in subterms(side) if _is_call(t)}
+        return constants & _called(sides) - applied
 
     def leaning_on(self, definitions: Sequence[Definition], premises: Sequence[Term]) -> "Chain":
         other = copy(self)
@@ -235,7 +248,7 @@ class Chain:
         """With `everything` that the prose says of its symbols, or with their ranges alone."""
         used: dict[Definition, None] = {}
         balls: dict[Term, Term] = {}
-        definitions = self.said.definitions if everything else []
+        definitions = self.definitions if everything else []
 
         def prepared(term: Term, noted: dict[Definition, None]) -> Term:
             return with_named_balls(self.plain(expanded(term, definitions, noted)), balls)

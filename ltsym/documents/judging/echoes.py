@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from ltsym.documents.prose.in_force import passages
 from ltsym.documents.prose.passages import Task
+from ltsym.documents.prose.scope import Role
 from ltsym.documents.prose.wording import DISPLAYED, ISLAND
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.pieces import pieces_of, spell, split
@@ -29,7 +30,7 @@ Line = tuple[str, ...]
 def _lines_around(task: Task) -> list[Line]:
     """The sides of the formulas in its passage, and of the facts that it may lean on."""
     marked = [latex for text, _, _ in passages(task) for latex in ISLAND.findall(text)]
-    marked += [fact.marked for fact in task.facts]
+    marked += [fact.marked for fact in task.facts if fact.role is not Role.OWN]
     formulas = dict.fromkeys(_sides(latex.removeprefix(DISPLAYED)) for latex in marked)
     return [line_of(side) for sides in formulas for side in sides]
 

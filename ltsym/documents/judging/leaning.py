@@ -11,7 +11,7 @@ from ltsym.documents.findings import Finding
 from ltsym.documents.judging.citations import hints_in
 from ltsym.documents.judging.claims import Chain, is_vacuous
 from ltsym.documents.judging.plugging import pluggings
-from ltsym.documents.judging.premises import Premise, premises
+from ltsym.documents.judging.premises import Premise, premises, tight
 from ltsym.documents.judging.proving import (
     conventions_used,
     independence,
@@ -20,6 +20,7 @@ from ltsym.documents.judging.proving import (
     ruled_out,
 )
 from ltsym.documents.judging.recasting import recastings, with_names
+from ltsym.documents.judging.recurrences import unrollings
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.showing import in_words, shown
 from ltsym.documents.judging.trials import Trial
@@ -34,13 +35,14 @@ from ltsym.models.worlds import World
 from ltsym.search.operators.hints import Hint
 from ltsym.syntax.latex_in.atoms import AVERAGES, head, stems
 from ltsym.terms.build import is_comparison
-from ltsym.terms.clock import SECOND, OutOfTime, OutOfWork, budget
+from ltsym.terms.clock import SECOND, OutOfTime, OutOfWork, budget, uncounted
 from ltsym.terms.definedness import is_infinite, literal
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import MATRIX, NUMBER
 from ltsym.terms.tree import Term, var
 
-ATTEMPT, IN_ALL = SECOND / 2, 4 * SECOND  # the work for one proof, and for all that are tried of one step
+# The work for seeing that a claim fails, for finding its models, for one proof, and for all that is tried of one step.
+GLANCE, SURVEY, ATTEMPT, IN_ALL = SECOND / 8, SECOND / 2, SECOND, 5 * SECOND
 
 
 def in_scope(chain: Chain, step: int, written: Term, timeout: float) -> Finding | None:
@@ -49,6 +51,8 @@ def in_scope(chain: Chain, step: int, written: Term, timeout: float) -> Finding 
         if found := _by_a_named_theorem(chain, step, written, timeout):
             return found
         if found := _by_plugging_in(chain, step, written, timeout):
+            return found
+        if found := by_unrolling(chain, step, written, timeout):
             return found
         chosen = applicable(chain, step, written, timeout)
         return _recast(chain, step, written, chosen, timeout) or from_premises(chain, step, written, chosen, timeout)
@@ -62,7 +66,7 @@ def _by_a_named_theorem(chain: Chain, step: int, written: Term, timeout: float) 
 
 
 def _by_plugging_in(chain: Chain, step: int, written: Term, timeout: float) -> Finding | None:
-    with suppress(OutOfWork), budget(3 * ATTEMPT):
+    with suppress(OutOfWork), budget(1.5 * ATTEMPT):
         for used in islice(pluggings(chain, written), 2):
             if all(_applies(chain, step, each, timeout) for each in used):
                 found = attempt(chain, step, written, used, timeout) or _recast(chain, step, written, used, timeout)
@@ -71,27 +75,45 @@ def _by_plugging_in(chain: Chain, step: int, written: Term, timeout: float) -> F
     return None
 
 
+def by_unrolling(chain: Chain, step: int, written: Term, timeout: float, is_tight: bool = False) -> Finding | None:
+    """If `is_tight`, as though each step of the recurrence were an equality."""
+    for posed, recurrence in islice(unrollings(chain, written), 2):
+        used = [replace(recurrence, claim=tight(recurrence.claim)) if is_tight else recurrence]
+        if _applies(chain, step, recurrence, timeout) and (found := _as_lowered(posed, step, written, used, timeout)):
+            return found
+    return None
+
+
 def proved_outright(chain: Chain, step: int, written: Term, timeout: float) -> Finding | None:
     return _as_lowered(chain, step, written, [], timeout) or _by_a_named_theorem(chain, step, written, timeout)
 
 
 def _recast(chain: Chain, step: int, written: Term, chosen: Sequence[Premise], timeout: float) -> Finding | None:
-    with suppress(NotReal, InputError):
-        changes = recastings(chain, written)
-        other = chain.leaning_on([], [fact for each in changes for fact in each.facts])
-        other = other.recast([each.change for each in changes])
-        found = _as_lowered(other, step, written, [], timeout) if changes else None
-        if not found and with_names(plain := other.plain(written)) is not plain:
-            found = _as_lowered(other.recast([], with_names), step, written, [], timeout)
-        if not found and changes:
-            found = _from_some(other, step, written, chosen, timeout)
-        if found and not ruled_out(chain.claim(step, written)):
-            return replace(found, hypotheses=(*found.hypotheses, *[each.note for each in changes if each.note]))
+    for start in _ways(chain, written):
+        with suppress(NotReal, InputError):
+            changes = recastings(start, written)
+            other = start.leaning_on([], [fact for each in changes for fact in each.facts])
+            other = other.recast([each.change for each in changes])
+            found = _as_lowered(other, step, written, [], timeout) if changes else None
+            if not found and with_names(plain := other.plain(written)) is not plain:
+                found = _as_lowered(other.recast([], with_names), step, written, [], timeout)
+            if not found and changes:
+                found = _from_some([other], step, written, chosen, timeout)
+            if found and _is_allowed(chain, step, written):
+                return replace(found, hypotheses=(*found.hypotheses, *[each.note for each in changes if each.note]))
     return None
 
 
-def _from_some(chain: Chain, step: int, written: Term, chosen: Sequence[Premise], timeout: float) -> Finding | None:
-    for used in dict.fromkeys(tuple(chosen[:count]) for count in (1, 3, None)) if chosen else ():
+def _ways(chain: Chain, written: Term) -> list[Chain]:
+    """With the definitions of the prose put in, and without: one may hide what is plain of its symbol."""
+    is_defined = expanded(written, chain.definitions, {}) is not written
+    return [chain, chain.folding(chain.definitions)] if is_defined else [chain]
+
+
+def _from_some(
+    ways: Sequence[Chain], step: int, written: Term, chosen: Sequence[Premise], timeout: float
+) -> Finding | None:
+    for used, chain in product(dict.fromkeys(tuple(chosen[:count]) for count in (1, 3, None) if chosen), ways):
         if found := _as_lowered(chain, step, written, used, timeout):
             return _with_fewest(found, partial(_as_lowered, chain, step, written, timeout=timeout), used)
     return None
@@ -99,11 +121,11 @@ def _from_some(chain: Chain, step: int, written: Term, chosen: Sequence[Premise]
 
 def from_premises(chain: Chain, step: int, written: Term, chosen: Sequence[Premise], timeout: float) -> Finding | None:
     """From as few of them as will do."""
-    is_defined = expanded(written, chain.said.definitions, {}) is not written
-    for everything in (False, True) if is_defined else (True,):  # a definition may hide what is plain without it
-        if found := _as_typed(chain, step, written, [], timeout, everything):
+    ways = _ways(chain, written)
+    for way in reversed(ways):
+        if found := _as_typed(way, step, written, [], timeout):
             return found
-    if found := _from_some(chain, step, written, chosen, timeout):
+    if found := _from_some(ways, step, written, chosen, timeout):
         return found
     if chosen and (found := _as_typed(chain, step, written, chosen[:3], timeout)):
         return _with_fewest(found, partial(_as_typed, chain, step, written, timeout=timeout), chosen[:3])
@@ -133,18 +155,16 @@ def attempt(chain: Chain, step: int, written: Term, used: Sequence[Premise], tim
     return _as_lowered(chain, step, written, used, timeout) or _as_typed(chain, step, written, used, timeout)
 
 
-def _as_typed(
-    chain: Chain, step: int, written: Term, used: Sequence[Premise], timeout: float, everything: bool = True
-) -> Finding | None:
-    with suppress(NotReal, InputError, OutOfTime), budget(2 * ATTEMPT):
+def _as_typed(chain: Chain, step: int, written: Term, used: Sequence[Premise], timeout: float) -> Finding | None:
+    with suppress(NotReal, InputError, OutOfTime), budget(ATTEMPT):
         chain = with_premises(chain, used)
-        if not (posed := typed(chain, claim := chain.claim(step, written, everything))):
+        if not (posed := typed(chain, claim := chain.claim(step, written))):
             return None
         statement = posed.statement()
         if _fails(statement):
             return None
         implicit = prove_where_defined(statement.claim.meant, list(statement.given), timeout)
-        if implicit is not None and not ruled_out(chain.claim(step, written)):
+        if implicit is not None and _is_allowed(chain, step, written):
             facts = [fact for fact in claim.facts if not is_vacuous(fact)]
             hypotheses = [*map(shown, claim.definitions), *map(shown, facts), *map(in_words, posed.used)]
             hypotheses += independence(claim)
@@ -176,7 +196,7 @@ def holds(world: World, claim: Term) -> bool | None:
 
 def _fails(statement: Statement) -> bool:
     """At a glance: models of matrices are dear."""
-    with suppress(OutOfWork), budget(ATTEMPT / 4):
+    with suppress(OutOfWork), budget(GLANCE):
         survey = surveyed(statement)
         worlds = (world for kind in (POSITIVE, SIGNED) for world in islice(survey.worlds(kind), 4))
         return not survey.untested and any(holds(world, survey.statement) is False for world in worlds)
@@ -186,14 +206,30 @@ def _fails(statement: Statement) -> bool:
 def _as_lowered(
     chain: Chain, step: int, written: Term, used: Sequence[Premise], timeout: float, hints: Sequence[Hint] = ()
 ) -> Finding | None:
-    with suppress(NotReal, InputError, OutOfTime), budget(ATTEMPT):
-        trial = Trial(with_premises(chain, used).claim(step, written))
-        if trial.conflicting or trial.is_hopeless:
+    with suppress(NotReal, InputError, OutOfTime):
+        chain = with_premises(chain, used)
+        with budget(SURVEY):
+            trial = Trial(chain.claim(step, written))
+        if trial.conflicting or _is_hopeless(trial):
             return None
-        if (hypotheses := prove(trial, timeout, hints=hints)) is not None and not ruled_out(trial.claim):
-            finding = Finding("proved", "", shown(written), hypotheses)
-            return with_facts(finding, used)
+        with budget(ATTEMPT):
+            hypotheses = prove(trial, timeout, hints=hints)
+        if hypotheses is not None and _is_allowed(chain, step, written):
+            return with_facts(Finding("proved", "", shown(written), hypotheses), used)
     return None
+
+
+def _is_hopeless(trial: Trial) -> bool:
+    """Most that fail do so in their first models."""
+    with suppress(OutOfWork), budget(2 * GLANCE):
+        return trial.is_hopeless
+    return False
+
+
+@uncounted
+def _is_allowed(chain: Chain, step: int, written: Term) -> bool:
+    """Whether all that the text says leaves room for what a proof took for granted."""
+    return not ruled_out(chain.folding(()).claim(step, written))
 
 
 def with_facts(finding: Finding, used: Sequence[Premise]) -> Finding:

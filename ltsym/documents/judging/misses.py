@@ -10,16 +10,16 @@ from ltsym.derive.verdict import decide
 from ltsym.documents.judging.claims import OPERATORS, Chain, Claim
 from ltsym.documents.judging.edits import Edit, Slip, edits, is_unknown_function
 from ltsym.documents.judging.fixes import advising
-from ltsym.documents.judging.leaning import attempt, from_premises, holds, surveyed, with_premises
-from ltsym.documents.judging.premises import Premise
+from ltsym.documents.judging.leaning import attempt, by_unrolling, from_premises, holds, surveyed, with_premises
+from ltsym.documents.judging.premises import Premise, tight
 from ltsym.documents.judging.proving import taken_for_granted
+from ltsym.documents.judging.recurrences import unrollings
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.shapes import IDENTITIES
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.judging.typed import Typed, typed
 from ltsym.documents.judging.unreal import NotReal
-from ltsym.documents.prose.islands import is_range
 from ltsym.elaborate.conventions import rebuilt
 from ltsym.elaborate.statements import Statement
 from ltsym.models.ranges import Scale
@@ -36,6 +36,7 @@ from ltsym.terms.tree import Term, subterms, var
 EDITING = SECOND  # of work
 MAX_EDITS, MAX_MENDINGS, MAX_PROOFS = 300, 10, 3
 MODELS = 6
+_RETYPED = (Slip.EXPONENT, Slip.INDEX, Slip.SIGN, Slip.CONSTANT)  # the likeliest first, in a solved recurrence
 _TELLING = (Slip.CONSTANT, Slip.SIGN, Slip.EXPONENT, Slip.FACTOR, Slip.INDEX)
 
 Posing = Callable[[Term], Term]  # from a relation as it is read to what it means
@@ -61,6 +62,20 @@ def _turned(chain: Chain, step: int, written: Term, used: Sequence[Premise], tim
     return ""
 
 
+def mended_unrolling(chain: Chain, step: int, timeout: float) -> str:
+    """The fix after which the right side is just what a recurrence comes to."""
+    written = chain.readings(step)[0].value
+
+    def is_exact(relation: Term) -> bool:
+        return bool(by_unrolling(chain, step, Term("eq", relation.args), timeout / 4, is_tight=True))
+
+    if not any(unrollings(chain, written)) or is_exact(written):
+        return ""
+    retyped = [edit for edit in islice(edits(written), MAX_EDITS) if edit.side and edit.slip in _RETYPED]
+    exact = (edit for edit in sorted(retyped, key=lambda e: _RETYPED.index(e.slip)) if is_exact(edit.result))
+    return next((edit.advice() for edit in exact if by_unrolling(chain, step, edit.result, timeout)), "")
+
+
 def mended_by_a_theory(chain: Chain, step: int, timeout: float) -> str:
     written = chain.readings(step)[0].value
     is_general = chain.arrays[0] or any(each.words not in ("in", "on R") for each in chain.said.properties)
@@ -82,7 +97,7 @@ def proved_mending(chain: Chain, step: int, written: Term, used: Sequence[Premis
 
 def _mendings(chain: Chain, step: int, written: Term, used: Sequence[Premise]) -> Iterator[tuple[Edit, bool]]:
     """The edits after which the sides are equal wherever the premises are tight, or that a theory bears out."""
-    chain = with_premises(chain, [replace(each, claim=_tight(each.claim)) for each in used])
+    chain = with_premises(chain, [replace(each, claim=tight(each.claim)) for each in used])
     if not _is_closed(written, used, chain):
         return
     claim = chain.claim(step, written)
@@ -129,12 +144,6 @@ def _at_rest(term: Term) -> Term:
         return var(term.head.name, VECTOR)
     term = rebuilt(term, _at_rest)
     return term.body if term.op == "forall" and term.domain is REALS and term.variable not in term.body.free else term
-
-
-def _tight(claim: Term) -> Term:
-    if is_comparison(claim):
-        return claim if is_range(claim) else Term("eq", claim.args)
-    return rebuilt(claim, lambda part: _tight(part) if part.sort == claim.sort else part)
 
 
 def _is_closed(written: Term, used: Sequence[Premise], chain: Chain) -> bool:

@@ -6,15 +6,16 @@ from itertools import islice, product
 
 from ltsym.documents.judging.claims import OPERATORS, Chain, core
 from ltsym.documents.judging.rewriting import expanded, unsigned
-from ltsym.documents.prose.facts import Known, known
-from ltsym.documents.prose.islands import is_symbol, named
+from ltsym.documents.prose.facts import Known, composed, known
+from ltsym.documents.prose.islands import is_range, is_symbol, named
 from ltsym.documents.prose.said import Definition, Reach
-from ltsym.documents.prose.scope import Fact
+from ltsym.documents.prose.scope import Fact, Role
 from ltsym.documents.prose.wording import DERIVED, DISPLAYED, EVERYWHERE
 from ltsym.elaborate.conventions import rebuilt
 from ltsym.letters import INDEX_LETTERS, RUNNING_LETTERS
-from ltsym.syntax.latex_in.atoms import AVERAGES, arguments, head, kind, outside_averages, stems
-from ltsym.terms.build import INFINITY, REALS, all_of, forall, implies, member
+from ltsym.syntax.latex_in.atoms import AVERAGES, arguments, head, is_member, kind, outside_averages, stems
+from ltsym.syntax.latex_in.vocabulary import COMPARISONS
+from ltsym.terms.build import INFINITY, REALS, all_of, forall, implies, is_comparison, member
 from ltsym.terms.clock import tick
 from ltsym.terms.definedness import literal
 from ltsym.terms.sorts import BINDERS, NUMBER
@@ -77,10 +78,25 @@ def in_reach(chain: Chain, written: Term) -> list[tuple[int, Fact, Known]]:
         for number, fact in enumerate(chain.task.facts)
         if (said := known(fact, chain.numbers, chain.conventions)) and _reaches(fact, said, chain, written)
     ]
-    facts = [(number, fact, _of_each_member(fact, said, chain, written)) for number, fact, said in facts]
+    facts = [(k, fact, _so_far(said, chain, written) if fact.role is Role.OWN else said) for k, fact, said in facts]
+    facts = [(k, fact, _of_each_member(fact, said, chain, written)) for k, fact, said in facts if said.claims]
     defined = [head(named(said.claims[0].left)) for _, _, said in facts if said.is_definition]
     facts = [row for k, row in enumerate(facts) if not any(_supersedes(*other[1:], *row[1:]) for other in facts[:k])]
     return [row for row in facts if not _is_one_piece(*row[1:], defined) and not _is_an_example(*row[1:], chain)]
+
+
+def _so_far(said: Known, chain: Chain, written: Term) -> Known:
+    """The recurrences at which the step's own chain has arrived before it."""
+    first, *sides = chain.sides[: chain.sides.index(written.left) + 1] if written.left in chain.sides else [None]
+    signs = [COMPARISONS.get(sign, "ne") for sign in chain.task.relations]
+    own = [x for x in subterms(first) if is_member(x) and shifted(x.argument)[0] in said.generic] if first else []
+    claims = [
+        node(op, first, side)
+        for k, side in enumerate(sides)
+        if first and side and "ne" not in signs and (op := composed(signs[: k + 1]))
+        if any(head(x) == head(y) and x is not y for x in own for y in subterms(side) if is_member(y))
+    ]
+    return replace(said, claims=tuple(reversed(claims)), is_definition=False)
 
 
 def _of_each_member(fact: Fact, said: Known, chain: Chain, written: Term) -> Known:
@@ -120,6 +136,8 @@ def _is_one_piece(fact: Fact, said: Known, defined: list[str]) -> bool:
 
 def _reaches(fact: Fact, said: Known, chain: Chain, written: Term) -> bool:
     """What holds in one case, or on an event, says nothing of an average."""
+    if not fact.is_cited and not chain.said.ended.isdisjoint(said.claims):
+        return False
     if not fact.is_local:
         return True
     own = set(subterms(said.claims[0]))  # it may bound the very average
@@ -197,7 +215,7 @@ def instances(number: int, said: Known, spoken: Sequence[Term], chain: Chain) ->
             yield Premise(number, claim, (), Definition(symbol, value, tuple(generic), is_sure=False))
             continue
         if generic and has_binder:
-            yield _quantified(number, claim, generic, said.conditions)
+            yield quantified(number, claim, generic, said.conditions)
         for values in _guesses(claim, [x for x in generic if _is_replaceable(x, claim)], ground):
             is_idle = has_binder and any(value is x and x not in ground for x, value in values.items())
             if not is_idle and all(_may_stand_in(x, value, claim, chain) for x, value in values.items()):
@@ -216,7 +234,7 @@ def _as_definition(claim: Term, parameters: tuple[Term, ...]) -> Definition | No
     return Definition(claim.left, claim.right, parameters, is_sure=False) if is_named else None
 
 
-def _quantified(number: int, claim: Term, generic: list[Term], conditions: Sequence[Term]) -> Premise:
+def quantified(number: int, claim: Term, generic: list[Term], conditions: Sequence[Term]) -> Premise:
     definition = None if conditions else _as_definition(claim, tuple(generic))
     for x in generic:
         own = [c for c in conditions if x in c.free]
@@ -228,6 +246,13 @@ def _quantified(number: int, claim: Term, generic: list[Term], conditions: Seque
             domain = node("range", own.pop(0).args[1], INFINITY)
         claim = forall(x, domain, implies(all_of(own), claim) if own else claim)
     return Premise(number, claim, tuple(conditions), definition)
+
+
+def tight(claim: Term) -> Term:
+    """With an equation for each inequality that is more than a range."""
+    if is_comparison(claim):
+        return claim if is_range(claim) else Term("eq", claim.args)
+    return rebuilt(claim, lambda part: tight(part) if part.sort == claim.sort else part)
 
 
 def _is_replaceable(x: Term, claim: Term) -> bool:
@@ -258,7 +283,7 @@ def _guesses(claim: Term, generic: list[Term], ground: Sequence[Term]) -> Iterat
 
 
 def _fits(pattern: Term, term: Term, generic: list[Term], found: Values) -> bool:
-    x, shift = _shifted(pattern)
+    x, shift = shifted(pattern)
     if x in generic and term.sort == NUMBER and (not shift or x.name in RUNNING_LETTERS or not term.free):
         value = _folded(term - shift) if shift else term
         return found.setdefault(x, value) is value
@@ -267,10 +292,10 @@ def _fits(pattern: Term, term: Term, generic: list[Term], found: Values) -> bool
     return all(_fits(p, t, generic, found) for p, t in zip(pattern.args, term.args, strict=True))
 
 
-def _shifted(term: Term) -> tuple[Term, int]:
+def shifted(term: Term) -> tuple[Term, int]:
     """The t and the 1 of t + 1."""
     if term.op == "add" and len(term.args) == 2 and (shift := literal(term.args[1])) is not None and shift % 1 == 0:
-        base, more = _shifted(term.args[0])
+        base, more = shifted(term.args[0])
         return base, int(shift) + more
     return term, 0
 
@@ -278,7 +303,7 @@ def _shifted(term: Term) -> tuple[Term, int]:
 def _folded(term: Term) -> Term:
     """With t + 1 − 1 as t, and 2 + 1 as 3, as an author writes an index."""
     term = rebuilt(term, _folded)
-    base, shift = _shifted(term)
+    base, shift = shifted(term)
     if base is term:
         return term
     if (value := literal(base)) is not None:

@@ -53,7 +53,7 @@ class Recasting:
 
 def recastings(chain: Chain, written: Term) -> list[Recasting]:
     """Those that change the step."""
-    step = chain.plain(expanded(written, chain.said.definitions, {}))
+    step = chain.plain(expanded(written, chain.definitions, {}))
     said, has_duals = chain.said, any(dualities(step, chain))
     text = prose_of(chain.task).lower()
     ranged = {kind(x) for fact in said.facts if is_comparison(fact) for x in ranged_by(fact)}

@@ -18,7 +18,7 @@ from ltsym.documents.judging.following import (
     may_be_asked_for,
     mended_from_scope,
 )
-from ltsym.documents.judging.misses import mended_by_a_theory, mended_implication
+from ltsym.documents.judging.misses import mended_by_a_theory, mended_implication, mended_unrolling
 from ltsym.documents.judging.rules import SMALL, Rule, registering
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.judging.sketches import Sketch, restated, sketched
@@ -145,6 +145,16 @@ def _implication(look: Look) -> Sign | None:
 def _by_a_theory(look: Look) -> Sign | None:
     fix = mended_by_a_theory(look.chain, look.step, look.timeout) if look.is_open_claim else ""
     return Sign("it does not follow from what is said of its symbols", fix) if fix else None
+
+
+@rule(
+    "unrolled",
+    "one small edit makes it what its recurrence comes to",
+    r"Let $0 < r < 1$. We have \[ a_{k+1} \le r a_k. \] Hence \[ a_k \le r^k a_1. \]",
+)
+def _unrolled(look: Look) -> Sign | None:
+    fix = mended_unrolling(look.chain, look.step, look.timeout) if look.is_open_claim else ""
+    return Sign("it does not follow from the recurrence", fix) if fix else None
 
 
 @rule(

@@ -12,6 +12,7 @@ from itertools import combinations
 from ltsym.documents.judging.claims import Chain, Claim, is_vacuous
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.shapes import IDENTITIES, OF_SQUARES, Shapes
+from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.said import Property, Said
 from ltsym.elaborate.conventions import is_capital
 from ltsym.elaborate.inference import Inference
@@ -90,7 +91,11 @@ class Typed:
         self.said, self.random, self.matrices, self.numbers = said, random, matrices, numbers
         self.parts = [t for term in (claim, *facts) for t in subterms(term) if t.sort[0] != "function"]
         self.bound = {t.variable for t in self.parts if t.op in BINDERS}
-        self.names: dict[Term | str, str] = {}  # a random symbol by its term, and any other by its head
+        values = [t for each in said.properties for x in each.values for t in subterms(x) if t.op == "apply"]
+        self.constants = {
+            t for t in values if is_symbol(t) and not _is_information(t) and self.bound.isdisjoint(t.free)
+        }
+        self.names: dict[Term | str, str] = {}  # a single symbol by its term, and any other by its head
         self.symbols: dict[str, Term] = {}  # by name
         self.used: list[Property] = []
         has_vectors = any(kind(t) in (atoms.NORM, atoms.INNER) or _is_gradient(t) for t in subterms(claim))
@@ -129,7 +134,8 @@ class Typed:
         return [t for t in calls if head(t) == head(symbol)]
 
     def _is_single(self, symbol: Term) -> bool:
-        return self._is_random(symbol) and not self._is_sequence(symbol)
+        """A random variable, or the constant of a declaration: its subscript is a part of its name."""
+        return not self._is_sequence(symbol) if self._is_random(symbol) else symbol in self.constants
 
     def _is_sequence(self, symbol: Term) -> bool:
         """Whether it is a filtration, or a random symbol whose one index runs."""
@@ -184,7 +190,7 @@ class Typed:
         if self._is_regular(term):
             *labels, point = map(self._tree, args)
             return tree("apply", entry(symbol, labels), point)
-        return tree("apply", symbol, *map(self._tree, args)) if args else symbol
+        return tree("apply", symbol, *map(self._tree, args)) if args and not self._is_single(term) else symbol
 
     def _norm(self, term: Term) -> Tree:
         label, (*weights, vector) = head(term)[3:-1], arguments(term)
@@ -218,15 +224,9 @@ class Typed:
     def _text(self, value: Term) -> str:
         if _is_information(value) and value.args:
             return f"{self._name(value)}[{self._text(value.args[1])}]"
-        if any(t.op == "apply" and t.free & (self.bound | {var("iota")}) for t in subterms(value)):
+        if any(t.args and (var("iota") in t.free or not self._is_single(t)) for t in _outermost_symbols(value)):
             raise InputError("a constant that varies has no declaration")
-        symbols = {t: t for t in subterms(value) if head(t) and t.sort == NUMBER}
-        calls = {t: f"{self._name(t)}({', '.join(map(self._text, arguments(t)))})" for t in symbols if t.args}
-        names = {t: var(f"zr{chr(ord('a') + k)}") if t.args else var(self._name(t)) for k, t in enumerate(symbols)}
-        text = to_ascii(substitute(value, names))
-        for t, spelt in calls.items():
-            text = text.replace(names[t].name, spelt)
-        return text
+        return to_ascii(substitute(value, {t: var(self._name(t)) for t in _outermost_symbols(value)}))
 
     def _declarations(self, claim: Term) -> list[str]:
         sorts = {name: sort for name, symbol in self.symbols.items() if (sort := self._declared_sort(symbol))}
@@ -257,6 +257,8 @@ class Typed:
 
     def _declared_sort(self, symbol: Term) -> Sort | None:
         points: list[Sort] = [NUMBER] * len(arguments(symbol))
+        if symbol in self.constants and not self._is_random(symbol):
+            return NUMBER
         if self._is_region(symbol):
             return set_of(VECTOR)
         if self._is_random(symbol):
@@ -367,6 +369,10 @@ class Typed:
         own = {kind(x): name for name, x in self.symbols.items() if kind(x) in families and self._is_random(x)}
         if len(own) > 1:
             yield f"{', '.join(own.values())} independent"
+
+
+def _outermost_symbols(term: Term) -> list[Term]:
+    return [term] if head(term) else [x for part in term.args for x in _outermost_symbols(part)]
 
 
 def _covers(said: Property, symbol: Term) -> bool:

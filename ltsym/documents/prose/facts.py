@@ -28,6 +28,7 @@ _NAMING = re.compile(
     r"\b(?:called|said|(?<!can )say|iff|only if|unless|solv\w+|requir\w+|ensur\w+|enough|must|should)\b"
 )
 _SETTING_UP = re.compile(r"\b(?:let|suppose|assume|fix|choose|pick|take)\b")
+_RUNNING = re.compile(r"\b(?:run|consider|iterat(?:e|es|ion)|updates?)\b(?!.*\b(?:satisf|is |are |ha[sv]|equal))")
 _GOVERNING = re.compile(r"\b(?:if|when|whenever|provided|once|as (?:long|soon) as|such that|so that|for which)\b")
 _GOING_ON = re.compile(rf"{words.CONCLUDED.pattern}|,(?! and| {MARK}(?:,| and))|\b(?:we|it|one)\b")
 _CONDITION = re.compile(
@@ -113,7 +114,7 @@ def _claims(part: Island, numbers: frozenset[str], conventions: Conventions) -> 
                 sides[at] = term
     places = list(sides)
     spans = [(places[0], places[-1]), *zip(places, places[1:], strict=False)] if len(places) > 1 else []
-    claims = [node(op, sides[a], sides[b]) for a, b in spans if (op := _composed(signs[a:b]))]
+    claims = [node(op, sides[a], sides[b]) for a, b in spans if (op := composed(signs[a:b]))]
     if part.signs[-1] == tex.DEFINES and claims and not head(claims[-1].args[0]):  # written with =:
         return (eq(*claims[-1].args[::-1]), *claims[:-1])
     if part.signs[0] == tex.DEFINES and claims[1:] and claims[0].op != "eq" == claims[1].op:  # x := a ≤ b
@@ -141,7 +142,7 @@ def _is_a_case(sentence: Sentence, mark: re.Match[str]) -> bool:
     return bool(is_a_case or words.SUPPOSED.search(before[-1]) or words.DENIED.search(before[-1]))
 
 
-def _composed(signs: list[str]) -> str:
+def composed(signs: list[str]) -> str:
     ways = {sign[0] for sign in signs if sign != "eq"}
     if len(ways) != 1:
         return "" if ways else "eq"
@@ -187,7 +188,8 @@ def _suits(role: Role, sentence: Sentence, mark: re.Match[str], is_definition: b
     before = sentence.words[: mark.start()]
     is_assumed = bool(_SETTING_UP.search(before)) and not words.CONCLUDED.search(before)
     if role is Role.STATEMENT:
-        return is_assumed or is_definition and _is_defining(before)
+        is_run = bool(_RUNNING.search(_GOING_ON.split(before)[-1])) and sentence.at(mark[0]).signs == ("=",)
+        return is_assumed or is_run or is_definition and _is_defining(before)
     if role is Role.RESULT:
         return not is_assumed or bool(re.search(r"\b(?:have|has|holds)\b", before))
     return is_definition or role is not Role.DEFINITION

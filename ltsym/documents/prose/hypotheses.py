@@ -9,7 +9,7 @@ from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.doubts import note_doubts
 from ltsym.documents.prose.draws import SIGNS, Family, law_in
 from ltsym.documents.prose.in_force import NEAR, passages
-from ltsym.documents.prose.islands import EACH_INDEX, Island, is_partial, is_range, is_symbol, island, optimal
+from ltsym.documents.prose.islands import EACH_INDEX, Island, apart, is_partial, is_range, is_symbol, island, optimal
 from ltsym.documents.prose.natures import note_natures
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.revisions import reconcile, withdraw
@@ -67,7 +67,7 @@ _OPTIMUM = r"(?:(?:an?|the|its) )?(?:(?:global|unique|empirical risk) )*(?P<way>
 _MINIMISERS = [
     re.compile(rf"(?P<point>{MARK}) (?P<way>min|max)imi[sz]es? (?P<function>{MARK}){_OVER}"),
     re.compile(rf"(?P<point>{MARK})(?:{IS}| denotes?) {_OPTIMUM} of (?P<function>{MARK}){_OVER}"),
-    re.compile(rf"(?P<function>{MARK}){IS} (?:[a-z, -]|{MARK} ?-)+ with {_OPTIMUM} (?P<point>{MARK}){_OVER}"),
+    re.compile(rf"(?P<function>{MARK}){IS} (?:[a-z, -]|{MARK} ?[-,])+ with {_OPTIMUM} (?P<point>{MARK}){_OVER}"),
 ]
 _CONFINED = re.compile(r"\b(?:over|among|within|subject|constrain|feasible|class|domain|set|local|empirical risk)")
 _CONSTRAINED = re.compile(
@@ -150,7 +150,8 @@ class _Reading:
         known = set(self.said.facts)
         for found in re.finditer(MARK, sentence.words):
             if int(found[0][1:]) not in sentence.read:
-                self._relation(found)
+                for part in apart(sentence.at(found[0]), self.numbers, self.conventions):
+                    self._relation(found, part)
         takers = [(_RANGES, self._range), (_INDEPENDENT, self._family), (_MINIMISERS, self._minimiser)]
         takers += [([_VANISHING], self._vanishing), ([_EMPTY], self._empty), ([_MONOTONE], self._monotone)]
         takers += [(_DISTRIBUTIONS, self._distribution), (_COPIES, self._copy)]
@@ -197,8 +198,8 @@ class _Reading:
                 said.facts += [self._generalised(properties.of(claim, x)) for claim in claims]
                 said.values += [(x, claim) for claim in claims if is_range(claim)]
 
-    def _relation(self, found: re.Match[str]) -> None:
-        sentence, part = self.sentence, self.sentence.at(found[0])
+    def _relation(self, found: re.Match[str], part: Island) -> None:
+        sentence = self.sentence
         stance = sentence.stance(found.start())
         if words.APPOSED.search(sentence.words, 0, found.start()) and sentence.place is Place.STATEMENT:
             stance = "stated" if part.subjects and part.signs == ("=",) and not part.is_displayed else stance
@@ -331,8 +332,8 @@ class _Reading:
             sentence.read.add(int(found["range"][1:]))
             sentence.understood.append(found.span())
             end = found.end()
-        claim = self._generalised(claim)
-        self.said.facts += [claim] if claim.free else []
+        claims = part.claims if claim is all_of(part.claims) else [claim]
+        self.said.facts += [each for each in map(self._generalised, claims) if each.free]
 
     def _range(self, found: re.Match[str]) -> bool:
         xs = [x for part in self.sentence.listed(found["list"]) for x in part.subjects]

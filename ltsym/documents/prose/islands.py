@@ -105,6 +105,17 @@ def island(marked: str, numbers: frozenset[str], conventions: Conventions = USUA
     return Island(latex, frozenset(letters_in(latex)), **found)
 
 
+def apart(part: Island, numbers: frozenset[str], conventions: Conventions) -> list[Island]:
+    """The value and the range in Δ = μ* − μ > 0. Any other formula stays whole."""
+    if part.is_displayed or len(part.signs) != 2 or part.signs[0] not in ("=", tex.DEFINES) or len(part.subjects) != 1:
+        return [part]
+    symbol, *sides = map(spell, split(pieces_of(part.latex.rstrip(".,; ")), tex.RELATIONS))
+    value, limit = (
+        island(f"{symbol}{sign} {side}", numbers, conventions) for sign, side in zip(part.signs, sides, strict=True)
+    )
+    return [limit, value] if limit.claims and all(map(is_range, limit.claims)) else [part]
+
+
 def _read(pieces: Pieces, reader: Reader, conventions: Conventions, found: dict) -> None:
     """Fill in `found` as far as the pieces can be read."""
     left, *rest = split(pieces, tex.RELATIONS)

@@ -29,6 +29,7 @@ _LASTING = re.compile(r"def|assum|frame|block")  # what they set up stays in for
 _ASSUMPTION = re.compile(r"assum")
 _OF = re.compile(r"\[(?:proof )?of (?:\[[^\]]*\]|[^\]])*(?:\(ref\)|\d)[^\]]*\]", re.IGNORECASE)  # a proof's title
 _OF_A = re.compile(r"\[(?:proof )?of [^\]]*?\b(theorem|lemma|proposition|corollary|claim)", re.IGNORECASE)
+_NEXT_INDEX = re.compile(r"[_^]\{\(?[a-z][+-]1\)?\}")
 _PROOF = re.compile(r"proof|pf|solution")
 
 
@@ -101,6 +102,13 @@ def _holder(pieces: Sequence[Piece]) -> str:
 
 def _marked(chain: Chain) -> str:
     return f"{OPEN}{DISPLAYED}{chain.latex}{CLOSE}"
+
+
+def _restates(row: str, chain: Chain) -> bool:
+    """Whether a later row may be a lone equation for a symbol put another way, and so cannot be what it rests on."""
+    symbol = letters_in(spell(chain.sides[0]))[:1]
+    is_lone = len(chain.relations) == 1 and len(chain.sides[0]) <= 3 and chain.relations[0].text == "="
+    return is_lone and not _letters([row]).isdisjoint(symbol)
 
 
 def _last_displayed(task: Task) -> str:
@@ -321,6 +329,9 @@ class _Walk:
         own = [context.lead.rpartition(DISPLAYED)[2], *context.remarks, context.trail]
         names = [*cited, *[name for scope in self.scopes for name in scope.cited]]
         near = [*context.statement, *context.before, context.lead]
+        facts = () if context.is_passing else self.ledger.at(_letters([shown]), lead, cited, self.scopes)
+        if chain.relations[1:] and _NEXT_INDEX.search(shown) and not chain.arrow and not context.is_inline:
+            facts += self.ledger.own(f"{lead} {shown}", len(self.chains), self.scopes)
         task = replace(
             context,
             assumed=self.assumptions.at(_letters([shown]), " ".join(own), names, near),
@@ -328,7 +339,7 @@ class _Walk:
             relations=tuple(relation.text for relation in chain.relations),
             distant=tuple(dict.fromkeys(filter(None, map(self.natures.get, symbols_in(shown))))),
             older=tuple(sorted(used & _letters([*opening, context.lead, context.trail, shown]))),
-            facts=() if context.is_passing else self.ledger.at(_letters([shown]), lead, cited, self.scopes),
+            facts=facts,
         )
         signs = tuple(relation.token for relation in chain.relations)
         skipped = frozenset(k for k, s in enumerate(signs) if self.ignoring or self.library.place(s)[:2] in ignored)
@@ -347,13 +358,15 @@ class _Walk:
         if any(chain.arrow not in FORWARDS for chain in chains):
             self.ledger.withheld.update(marked[1:-1] for marked in shown)
         for position, chain in enumerate(chains):
-            others = [*shown[max(0, position - 8) : position], *shown[position + 1 : position + 4]]
+            later_rows = [row for row in shown[position + 1 : position + 4] if not _restates(row, chain)]
+            others = [*shown[max(0, position - 8) : position], *later_rows]
             premise = chains[position - 1].latex if position else _last_displayed(shared)
             context = replace(shared, remarks=(*display.remarks, *others), arrow=chain.arrow, premise=premise)
             self._add_chain(context, chain, cited, ignored, " ".join([self.lead, *shown[:position][-8:]]))
             self.ledger.pending[shown[position][1:-1]] = len(self.chains) - 1, labels[position]
         self.cited = []
         self.ignoring = False
+        shown = shown or [_marked(chain) for chain in display.chains[:1]]  # a problem to solve has no relation
         self.lead = " ".join([self.lead, *shown[:8], *display.remarks[:8]])
         self.lead = self.lead if len(self.lead) < MAX_SENTENCE else UNREAD
         if display.ends_sentence:

@@ -73,6 +73,10 @@ _BY_NAME = re.compile(
     rf",? (?:are|is|be)(?: an?)?(?P<how> i\.?i\.?d\.?| independent)? (?P<law>{MARK})(?P<noun> (?:random )?variables?)?"
     r" ?(?:[,.]|and\b|$)"
 )
+_IN_WORDS = re.compile(
+    r",? (?:are|is|be)(?: an?)?(?: i\.?i\.?d\.?| independent)? (bernoulli|poisson)(?: (?:random )?variables?)?"
+    rf" with (?:parameter|mean|rate|success probability) {_VALUE} ?(?:[,.]|and\b|$)"
+)
 _SPREAD = re.compile(rf"(?P<how>variance|standard deviation)(?P<plural>s?) (?P<list>{_VALUE}(?:(?:,| and) {MARK})*)")
 # Words beside which a property keeps its meaning. Any other may change it: weakly convex, a Lipschitz Hessian.
 _NEUTRAL = words(
@@ -126,6 +130,8 @@ def declarations(sentence: Sentence, said: str, subject: Term) -> Iterator[Prope
 
 def law_by_name(sentence: Sentence, said: str, subject: Term) -> Iterator[Property]:
     """As in "be i.i.d. N(0, 1)". With no word of chance beside it, N(ε, d) may be any function."""
+    if (found := _IN_WORDS.match(said)) and (value := _value(sentence, found[2])):
+        yield Property(subject, f"~ {found[1].title()}({{}})", (value,))
     if (found := _BY_NAME.match(said)) and (found["how"] or found["noun"]):
         with suppress(InputError):
             yield from _drawn(subject, pieces_of(sentence.at(found["law"]).latex.rstrip(".,")))

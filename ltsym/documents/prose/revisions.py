@@ -10,7 +10,7 @@ from ltsym.documents.prose.islands import is_range, is_symbol
 from ltsym.documents.prose.said import Definition, Doubt, Reach, Said
 from ltsym.documents.prose.sentence import MARK, Place, Sentence
 from ltsym.kernel.context import Context
-from ltsym.syntax.latex_in.atoms import kind, stems
+from ltsym.syntax.latex_in.atoms import kind
 from ltsym.terms.build import eq, is_comparison, negation
 from ltsym.terms.tree import Term
 
@@ -24,6 +24,9 @@ _LAW = re.compile(r"\b(?:uniform|bernoulli|binomial|poisson|exponential|laplace|
 _ANEW = re.compile(r"\b(?:let|consider)\b[^§]*$")
 _NAMED = re.compile(r"\b(?:let|consider|suppose|assume|define|denote by|call|take|set|fix|choose)(?: [a-z]+){0,3} $")
 _REVISING = re.compile(r"\b(?:now|suppose|assume|let|take)\b")
+_WIDENING = re.compile(
+    r"\b(?:extend|generali[sz]|in fact|even|remains?|still|more generally|also (?:holds|true|valid))"
+)
 _FREED = re.compile(rf"\b(?:general|arbitrary|(?:all|any) real) ({MARK})|({MARK}) (?:be|is) (?:any|arbitrary|now)\b")
 
 
@@ -53,6 +56,9 @@ def withdraw(sentence: Sentence, said: Said) -> None:
             singles = {name for name, family in said.draws.families.items() if not family.count and not part.signs}
             for name in singles & named:
                 del said.draws.families[name]
+        if _ANEW.search(before) and re.match(r" (?:be|denote) (?:the|an?) ", sentence.words[mark.end() :]):
+            ranges = _limits(said.facts, ()) if part.claims and all(map(is_range, part.claims)) else []
+            _forget(said, {old for old in ranges if old not in part.claims and {*old.args} & {*part.subjects}})
         if _NAMED.search(before) and not any(is_range(claim) for claim in part.claims):
             gone = [fact for name in named for fact in said.optima.pop(name, ())]
             said.facts = [fact for fact in said.facts if fact not in gone]
@@ -98,7 +104,9 @@ def reconcile(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Se
     said.supposed |= set(new) if sentence.place is Place.STATEMENT else set()
     old = [limit for limit in _limits(said.facts, said.definitions) if limit not in new] if new else []
     is_renewed = bool(re.search(r"\bnow\b", sentence.words))
+    is_general = bool(_WIDENING.search(sentence.words)) and sentence.place is not Place.STATEMENT
     clashes = [(a, b) for a in old for b in new if _excludes(a, b) or is_renewed and _are_rivals(a, b)]
+    clashes += [(a, b) for a in old for b in new if is_general and _is_wider(b, a)]
     values = [each.pattern for each in defined if _as_limit(each)]
     is_twice = len(values) > len(set(values))  # "p = 1 for the lasso and p = 2 for ridge"
     cases = new if len(re.findall(rf"\b(?:for|if|when) {MARK}", sentence.words)) > 1 else []
@@ -106,16 +114,27 @@ def reconcile(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Se
     if sentence.place in (Place.TRAIL, Place.AFTER):
         _forget(said, {b for _, b in clashes})
         return
-    is_supposed = _REVISING.search(sentence.words) or words.BARE.fullmatch(sentence.words)
+    is_supposed = _REVISING.search(sentence.words) or words.BARE.fullmatch(sentence.words) or is_general
     unsure = {b for a, b in clashes if not is_supposed or not said.supposed.isdisjoint((a, b))}
     _forget(said, {a for a, _ in clashes} | unsure | set(new if is_twice else ()))
+    _forget(said, _of_another_case(sentence, said, new))
+
+
+def _of_another_case(sentence: Sentence, said: Said, new: Sequence[Term]) -> set[Term]:
+    """A range that is only stated in passing is not taken if the text also mentions one that excludes it."""
+    for mark in re.finditer(MARK, sentence.words):
+        ranges = _limits(sentence.at(mark[0]).claims, ())
+        said.mentioned |= set(ranges)
+        said.passing |= set(ranges) & set(new) if sentence.stance(mark.start()) == "stated" else set()
+    taken = said.passing & set(_limits(said.facts, ()))
+    return {limit for limit in taken if any(_excludes(limit, other) for other in said.mentioned - {limit})}
 
 
 def _forget(said: Said, limits: set[Term]) -> None:
     if limits:
         said.facts = [fact for fact in said.facts if fact not in limits]
         said.definitions = [each for each in said.definitions if _as_limit(each) not in limits]
-        said.revised |= set(map(words.plain_letter, stems(*limits)))
+        said.ended |= limits
         said.doubts.append(Doubt(frozenset(said.revised), said.latest[0], Reach.PINS))
 
 
@@ -138,6 +157,12 @@ def _excludes(first: Term, second: Term) -> bool:
     if {first.op, second.op} <= {"le", "ge"}:
         first = Term(first.op[0] + "t", first.args)
     return any(Context().assume(a).evident(negation(b)) for a, b in ((first, second), (second, first)))
+
+
+def _is_wider(new: Term, old: Term) -> bool:
+    """No one supposes less than before, unless the earlier range is over."""
+    implied = (Context().assume(a).evident(b) for a, b in ((old, new), (new, old)))
+    return _are_rivals(new, old) and tuple(implied) == (True, False)
 
 
 def _are_rivals(first: Term, second: Term) -> bool:

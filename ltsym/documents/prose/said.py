@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from ltsym.documents.prose.draws import Draws
+from ltsym.documents.prose.wording import plain_letter
+from ltsym.syntax.latex_in.atoms import stems
 from ltsym.terms.tree import Term
 
 
@@ -63,8 +65,10 @@ class Said:
     optima: dict[str, tuple[Term, ...]] = field(default_factory=dict)  # the facts that make each point one
     dimensions: dict[str, Term] = field(default_factory=dict)
     latest: tuple[str, tuple[Definition, ...], tuple[Term, ...]] = "", (), ()  # the last sentence, with what it said
-    revised: set[str] = field(default_factory=set)  # letters of which a range or a value was taken back
+    ended: set[Term] = field(default_factory=set)  # the ranges and values that were taken back
     supposed: set[Term] = field(default_factory=set)  # the ranges and values of the theorem being proved
+    mentioned: set[Term] = field(default_factory=set)  # every range, whether it was taken or not
+    passing: set[Term] = field(default_factory=set)  # those that were taken though nothing supposes them
     doubts: list[Doubt] = field(default_factory=list)
     draws: Draws = field(default_factory=Draws)
     samples: dict[str, str] = field(default_factory=dict)  # S: the Z of S = (Z_1, ..., Z_n)
@@ -80,3 +84,8 @@ class Said:
     is_constrained: bool = False  # whether it speaks of optimising within a set
     unasserted: str = ""  # the words that make the whole display a supposition or an approximation
     required: str = ""  # the words that may make one of its relations a condition
+
+    @property
+    def revised(self) -> set[str]:
+        """The letters of what was taken back."""
+        return set(map(plain_letter, stems(*self.ended)))

@@ -22,9 +22,10 @@ _LOCALLY = re.compile(
     r"^\W*(?:case\b|otherwise|(?:first,? )?(?:suppose|assume|consider)(?: first| now| next| the case))"
     r"|\b(?:suppos|assum)\w*.*\bcontra|\binducti|\b(?:condition\w*|work\w*) on\b"
 )
-_ASIDE = re.compile(r"\W*(?:if|when|under|in (?:the )?case)\b")
+_ASIDE = re.compile(r"\W*(?:if|when|under|in (?:the )?case|at (?:the|an?|this|such an?)(?! end| same))\b")
 _NEXT_CASE = re.compile(
     r"^\W*case\b|\b(?:otherwise|else|conversely|instead|other hand|contradict\w*|complement\w*|case \W?\d"
+    r"|(?:general|arbitrary|other) (?:point|value)s?|elsewhere"
     r"|(?:the|other|second|third|last|remaining|both|two|either|all|each|any|latter|former|opposite) cases?)\b"
 )
 _ON_AN_EVENT = re.compile(r"event|w\.h|high prob|[<>]|\\[lg]e|1 ?-")
@@ -38,6 +39,7 @@ class Role(Enum):
     EARLIER = "earlier"  # in force here, or cited
     STATEMENT = "statement"  # of the theorem being proved: only what it assumes may be used
     DEFINITION = "definition"  # its section has ended
+    OWN = "own"  # the chain itself, whose later steps may apply its first ones again
     RESULT = "result"  # of a theorem that is cited
     CONCLUSION = "conclusion"  # the last display of the proof of the statement in which the chain stands
 
@@ -182,6 +184,10 @@ class Ledger:
         for name, facts in self.named.items():  # a display of it that has a label of its own
             if facts and any(facts[0] is fact for fact, _ in theorem.facts):
                 self.named[name] = [each for each in results if each.marked in [fact.marked for fact in facts]]
+
+    def own(self, sentence: str, number: int, extents: list[Extent]) -> tuple[Fact, ...]:
+        """Of the chain with this number, in which the sentence ends so far."""
+        return tuple(replace(fact, role=Role.OWN, source=number) for fact in self._facts_of(sentence, extents))[-1:]
 
     def at(self, letters: set[str], lead: str, cited: Iterable[str], extents: list[Extent]) -> tuple[Fact, ...]:
         """For a chain with these letters: the facts that it cites, then the others, the nearest first."""

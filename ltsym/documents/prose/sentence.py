@@ -77,6 +77,7 @@ class Sentence:
         value = re.compile(f" ({MARK})").match(self.words, likely.end())
         is_its_value = bool(value and self.at(value[1]).subjects and self.at(value[1]).signs)  # with probability p > 0
         since = self.words[likely.end() if position > likely.end() else 0 : position].rpartition(" then ")[2]
+        since = re.split(r"\b(?:suppos|assum)", since)[-1] if position < likely.start() else since
         return is_its_value or bool(re.search(r"\b(?:let|fix|for (?:any|all|every|each))\b", since))
 
 

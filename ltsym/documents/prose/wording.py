@@ -33,10 +33,13 @@ def _any_of(listed: str) -> re.Pattern[str]:
 ASSUMED = _any_of(
     "let letting suppose supposing assum* fix fixing take taking choos* choice pick* set setting defin* write writing "
     "put putting denot* recall* given since because where here plug* substitut* using uses? used know saw fact "
-    "so_that such_that satisf* consider"
+    "so_that such_that satisf* consider run(?=_§)"
 )
 SUPPOSING = _any_of("suppos* assum* since because if when")  # followed by words alone, it hides a hypothesis
-CONDITIONAL = _any_of("^at(?=_§|_$) if when whenever for(?!_some) provided (?<!this_)case once as_long_as as_soon_as")
+CONDITIONAL = _any_of(
+    "^at(?=_§|_$) if when whenever for(?!_some) provided (?<!this_)case once as_long_as as_soon_as "
+    "against_(?:any|every)"
+)
 CONCLUDED = _any_of("then thus hence therefore impl(?:y|ies) gives? yields? get obtain follows")
 DERIVED = _any_of(
     "then thus hence therefore so impl* gives? giving yields? get obtain follows? have also hand by since because "

@@ -29,7 +29,9 @@ class Chain:
 
     def extend(self, pieces: list[Piece]) -> None:
         for piece in pieces:
-            if piece.text in tex.RELATIONS:
+            if _is_dots(self.sides[-1]) and piece.text in [relation.text for relation in self.relations[-1:]]:
+                self.relations[-1], self.sides[-1] = piece, []  # one step for all that a ≤ ⋯ ≤ b leaves out
+            elif piece.text in tex.RELATIONS:
                 self.relations.append(piece)
                 self.sides.append([])
             else:
@@ -54,8 +56,8 @@ def read_display(pieces: Pieces) -> Display:
     current: Chain | None = None
     rows = [(row, *_first_formula(row)) for row in split(pieces, ["\\\\"])]
     for (row, formula, rest), (_, following, _) in pairwise([*rows, ((), [], ())]):
-        if [piece.text for piece in formula] == ["\\dots"] and following and following[0].text in tex.RELATIONS:
-            current = None  # it stands for steps that are left out
+        if _is_dots(formula) and following and following[0].text in tex.RELATIONS:
+            continue  # it stands for steps that are left out
         if formula:
             if current is None or not _goes_on(current, formula, row):
                 display.chains.append(current := Chain(arrow=_arrow(row[:3])))
@@ -66,6 +68,10 @@ def read_display(pieces: Pieces) -> Display:
     ending = [piece.text for piece in pieces if piece.text not in ("&", "\\\\", "\\quad")]
     display.ends_sentence = ending[-1:] == ["."]
     return display
+
+
+def _is_dots(pieces: list[Piece]) -> bool:
+    return [piece.text for piece in pieces] == ["\\dots"]
 
 
 def _arrow(pieces: Pieces) -> str:

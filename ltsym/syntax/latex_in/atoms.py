@@ -53,6 +53,11 @@ def subscripts(term: Term) -> tuple[Term, ...]:
     return tuple(arguments(term)[: script.count("#")]) if closing else ()
 
 
+def is_member(term: Term) -> bool:
+    """Of a sequence: x_t or x^(t)."""
+    return len(arguments(term)) == 1 and head(term).endswith(("_{#}", "^{#}", "^{(#)}", "^{({#})}"))
+
+
 def stems(*terms: Term) -> set[str]:
     """The symbols that the terms depend on. A bound `f` also binds the `f` of f(x) and f_i."""
     return set().union(*map(_stems, terms))
