@@ -27,12 +27,12 @@ _SQUARED = ("^", "{", "2", "}")
 Line = tuple[str, ...]
 
 
-def _lines_around(task: Task) -> list[Line]:
+def sides_around(task: Task) -> list[str]:
     """The sides of the formulas in its passage, and of the facts that it may lean on."""
     marked = [latex for text, _, _ in passages(task) for latex in ISLAND.findall(text)]
     marked += [fact.marked for fact in task.facts if fact.role is not Role.OWN]
     formulas = dict.fromkeys(_sides(latex.removeprefix(DISPLAYED)) for latex in marked)
-    return [line_of(side) for sides in formulas for side in sides]
+    return [side for sides in formulas for side in sides]
 
 
 @lru_cache(maxsize=4096)
@@ -79,7 +79,7 @@ def miscopied(task: Task, step: int) -> tuple[str, str] | None:
     own = line_of(task.sides[step + 1])
     neighbours = list(map(line_of, task.sides[step : step + 3 : 2]))
     others = [line_of(side) for k, side in enumerate(task.sides) if k != step + 1]
-    others += _lines_around(task)
+    others += map(line_of, sides_around(task))
     for change in _retypings(own) if not _LISTING.search(task.sides[step + 1]) else ():
         tick()
         echoes = _telling_echoes(own, change, others)

@@ -72,7 +72,7 @@ def why_not_a_claim(evidence: Evidence, is_stated: bool = False) -> str:
         return "a definition, an update or an equation for one symbol"
     if chain.task.is_defining or is_only_supposed(chain):
         return f"it is not asserted ({chain.said.unasserted or 'it stands in a definition'})"
-    is_worked_out = chain.said.required.startswith("deriv") and kind(left) == DERIVATIVE and bool(right.free)
+    is_worked_out = kind(left) == DERIVATIVE and bool(right.free)
     is_rewritten = evidence.is_equality and evidence.step > 0 and bool(left.free & right.free)
     if chain.task.arrow and not is_rewritten or evidence.is_alone and chain.said.required and not is_worked_out:
         return "a condition, or an equation being solved"

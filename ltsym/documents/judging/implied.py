@@ -19,11 +19,14 @@ from ltsym.terms.tree import Term, node, subterms, var, variables
 _CONDITIONAL = re.compile(r"(?:[pP]|pi)(?:_\{[^{}]*\})?\(#(?:\||\\mid ?)[#,]+\)")  # P(s'|s, a), π_θ(a|s)
 _UNNORMALISED = re.compile(r"normali[sz]|substoch|density|arbitrary|subset|\bonly\b|\bmass (?!func)|perturb")
 _OF_ENTRIES = re.compile(r"\b(?:entr|coordinate|component)")
+_DOT = "(\\cdot)"  # the open place of ℓ(·, z)
 _ARITHMETIC = ("add", "mul", "div", "pow")
 
 
 def implied(step: Term, chain: Chain) -> tuple[Term, ...]:
-    facts = [fact for find in (dualities, _below_sup_norms, _of_distributions) for fact in find(step, chain)]
+    facts = [
+        fact for find in (dualities, _below_sup_norms, _of_distributions, _of_lipschitz) for fact in find(step, chain)
+    ]
     facts += _of_ratios(step)
     closed = [reduce(_for_all, variables(*fact.free - step.free), fact) for fact in facts]
     memberships = () if chain.said.is_constrained else _memberships(step)
@@ -83,6 +86,21 @@ def _below_sup_norms(step: Term, chain: Chain) -> Iterator[Term]:
                     continue
                 if entry := value(norm.argument, shape, arguments(call)[-shape.count("#") :]):
                     yield le(absolute(entry), norm)
+
+
+def _of_lipschitz(step: Term, chain: Chain) -> Iterator[Term]:
+    """What defines it for ℓ(·, z), at each two points whose distance the step has."""
+    parts = list(subterms(step))
+    distances = [t for t in parts if t.op == "abs" or head(t) in (NORM, NORM + "_{2}") and t.args]
+    for said in (each for each in chain.said.properties if each.words.startswith("lipschitz")):
+        slots = [head(x) == _DOT for x in arguments(said.subject)]
+        others = {x for x in arguments(said.subject) if head(x) != _DOT}
+        if slots.count(True) != 1 or any(x.op != "var" or x in said.values[0].free for x in others):
+            continue
+        for a, b in permutations([t for t in parts if head(t) == head(said.subject) and t.args], 2):
+            if [x is not y for x, y in zip(arguments(a), arguments(b), strict=True)] == slots:
+                gap = arguments(a)[slots.index(True)] - arguments(b)[slots.index(True)]
+                yield from (le(absolute(a - b), said.values[0] * d) for d in distances if d.args[-1] is gap)
 
 
 def _of_distributions(step: Term, chain: Chain) -> Iterator[Term]:

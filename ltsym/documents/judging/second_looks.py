@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ltsym.documents.findings import FLAGS, Finding
-from ltsym.documents.judging import echoes, excuses
+from ltsym.documents.judging import echoes, excuses, tails
 from ltsym.documents.judging.carried import miscarried
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.edits import Edit, Slip
@@ -22,12 +22,14 @@ from ltsym.documents.judging.misses import mended_by_a_theory, mended_implicatio
 from ltsym.documents.judging.rules import SMALL, Rule, registering
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.judging.sketches import Sketch, restated, sketched
+from ltsym.documents.judging.strays import stray
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.judging.unreal import NotReal
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.wording import DEFINING, REVISING, letters_in
 from ltsym.syntax.latex_in.atoms import DERIVATIVE, stems
 from ltsym.syntax.latex_in.vocabulary import COMPARISONS
+from ltsym.terms.build import MIRRORED
 from ltsym.terms.clock import SECOND, OutOfTime, budget, time_limit
 from ltsym.terms.errors import InputError
 from ltsym.terms.substitution import substitute
@@ -66,7 +68,8 @@ def reconsidered(chain: Chain, findings: Sequence[Finding], timeout: float) -> l
     if chain.task.is_defining or chain.task.is_passing or excuses.is_only_supposed(chain):
         return found
     for step, relation in reversed(list(enumerate(chain.task.relations))):
-        if found[step].code not in _SETTLED and COMPARISONS.get(relation, "ne") != "ne":
+        is_idle = found[step].code == "proved" and tails.impossible_bound(chain, step)  # true, and surely not meant
+        if is_idle or found[step].code not in _SETTLED and COMPARISONS.get(relation, "ne") != "ne":
             try:
                 with time_limit(2 * timeout), budget(LOOKING):
                     found[step] = _warning(Look(chain, step, found, timeout)) or found[step]
@@ -250,6 +253,46 @@ def _miscopied(look: Look) -> Sign | None:
         return None
     found = echoes.miscopied(look.chain.task, look.step)
     return found and Sign("its right side has “{}”, where the formulas around it have “{}”".format(*found))
+
+
+@rule(
+    "stray",
+    "the passage has the same symbol often, and never in this form",
+    r"Let $X_1, \dots, X_n$ be the sample. \[ \hat\mu - \mu = \frac1n \sum_{i=1}^n (X_{i+1} - \mathbb E X_i) \]",
+)
+def _stray(look: Look) -> Sign | None:
+    found = stray(look.chain.task, look.step) if look.findings[look.step].code != "not-a-claim" else None
+    return found and Sign("its right side has “{}”, where the passage has “{}”".format(*found))
+
+
+@rule(
+    "no-probability",
+    "it compares a probability with a number that is at least 1",
+    r"By Hoeffding's inequality, \[ \Pr(|\bar X - \mu| \ge t) \le 2 e^{2 n t^2}. \]",
+)
+def _no_probability(look: Look) -> Sign | None:
+    return Sign(message) if (message := tails.impossible_bound(look.chain, look.step)) else None
+
+
+@rule(
+    "turned-tail",
+    "it has the form of an upper bound on a tail, and points the other way",
+    r"By Chebyshev's inequality, \[ \Pr(|\bar X - \mu| \ge t) \ge \frac{\sigma^2}{n t^2}. \]",
+)
+def _turned_tail(look: Look) -> Sign | None:
+    if not tails.is_turned(look.chain, look.step):
+        return None
+    return Sign("it bounds a tail from below", advising(MIRRORED[COMPARISONS[look.chain.task.relations[look.step]]]))
+
+
+@rule(
+    "free-confidence",
+    "the upper bound improves as its chance of failing falls",
+    r"With probability $1 - \delta$, \[ L(h) \le \hat L(h) + \sqrt{\frac{\ln|H| - \ln(2/\delta)}{2n}}. \]",
+)
+def _free_confidence(look: Look) -> Sign | None:
+    cost = tails.rewarded_confidence(look.chain, look.step) if not look.chain.said.required else ""
+    return Sign(f"its right side falls as {cost} grows") if cost else None
 
 
 # The dearest comes last, as all share one budget.

@@ -8,6 +8,7 @@ from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.evidence import Evidence
 from ltsym.documents.judging.leaning import in_scope
 from ltsym.documents.judging.lemmas import refuted_as_stated
+from ltsym.documents.judging.optimisers import same_optimisers
 from ltsym.documents.judging.proving import prove, recording, ruled_out
 from ltsym.documents.judging.rounding import may_be_rounded, misrounded
 from ltsym.documents.judging.second_looks import reconsidered
@@ -90,7 +91,9 @@ def _from_scope(chain: Chain, step: int, timeout: float) -> Finding | None:
     reading, conventions = chain.readings(step)[0], chain.conventions
     is_plain = not conventions.meaning(Matter.RELATION, "<") and not conventions.subjects(Matter.BRACKETS, UNKNOWN)
     is_asserted = chain.task.arrow in FORWARDS and _may_prove(chain, step, reading)
-    return in_scope(chain, step, reading.value, timeout) if is_plain and is_asserted else None
+    if not is_plain or not is_asserted:
+        return None
+    return same_optimisers(chain, step, timeout) or in_scope(chain, step, reading.value, timeout)
 
 
 def _verdict_as_read(chain: Chain, step: int, timeout: float) -> Finding:

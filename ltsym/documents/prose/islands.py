@@ -156,18 +156,27 @@ def _read(pieces: Pieces, reader: Reader, conventions: Conventions, found: dict)
 
 def _optimality(point: Term, value: Pieces, reader: Reader, conventions: Conventions) -> tuple[Term, ...]:
     """That an argmin lies in its set, and does as well as any other member."""
-    if not (found := _ARGUMENT.match(spell(value))):
+    if not (latex := optimum_in(spell(value))):
         return ()
-    best = conventions.applied(Reader(numbers=reader.numbers).expression(pieces_of(found.expand(r"\\\1\2"))))
-    if best.op not in ("inf", "sup") or best.variable in point.free:
+    best = conventions.applied(Reader(numbers=reader.numbers).expression(pieces_of(latex)))
+    if not has_one_variable(best) or best.variable in point.free:
         return ()
     x, domain, body = best.args
-    if any(kind(t) == x.name or is_unexplained(t) for t in subterms(body) if t.args):  # as the h of h(z) is
-        return ()
     if x.name == kind(point).partition("_")[0]:  # else a_t would seem to vary with a
         x = var(next((name for name in "uvzy" if name not in stems(point, best)), "any"))
         body = substitute(body, {best.variable: x})
     return optimal(point, x, domain, body, best.op == "inf")
+
+
+def optimum_in(latex: str) -> str:
+    """The min or max of which this is the argmin or argmax, if it is one."""
+    return found.expand(r"\\\1\2") if (found := _ARGUMENT.match(latex)) else ""
+
+
+def has_one_variable(best: Term) -> bool:
+    """Whether it is an optimum at whose variable any point can be put, as none can at the h of h(z)."""
+    parts = [t for t in subterms(best.body) if t.args] if best.op in ("inf", "sup") else None
+    return parts is not None and not any(kind(t) == best.variable.name or is_unexplained(t) for t in parts)
 
 
 def optimal(point: Term, x: Term, domain: Term, body: Term, is_least: bool) -> tuple[Term, ...]:
