@@ -1,5 +1,6 @@
 """A step leans on what the document has stated, as far as that reaches."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -81,3 +82,13 @@ def test_a_slow_machine_proves_nothing_from_a_contradiction(check, monkeypatch):
 def test_a_reversed_union_bound_is_an_error(check):
     text = r"Let $A$ and $B$ be events. Then \[ \mathbb P(A\cup B) \ge \mathbb P(A)+\mathbb P(B). \]"
     assert check(text).steps[-1].severity == "error"
+
+
+def test_rows_of_one_display_do_not_prove_each_other(check):
+    first, second = check(r"\begin{align*} x &= y+1 \\ y &= x-1 \end{align*}").steps
+    assert (first.status, second.status) == ("skipped", "proved")
+
+
+def test_a_message_names_only_what_the_author_wrote(check):
+    text = r"Let $M$ and $X$ be matrices. \[ \max_s |\lambda(M^2 X, s)| \le \lambda(M) + c \]"
+    assert not re.search("⊗|all s", check(text).steps[0].message)

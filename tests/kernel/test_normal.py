@@ -156,3 +156,8 @@ def test_limits_agree_with_values_near_zero():
 def test_a_pole_or_a_jump_has_no_limit(f):
     with pytest.raises(Rejected):
         calculus.limit(term(f), X)
+
+
+def test_a_negative_factorial_stays_whole_under_hypotheses_that_contradict_each_other():
+    context = Context().assume(term("n >= n + 2"))
+    assert context.normal(term("factorial(-2)")).rational is None

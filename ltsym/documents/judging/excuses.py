@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.edits import Edit, Slip, is_unknown_function
 from ltsym.documents.judging.evidence import Evidence
-from ltsym.documents.judging.rewriting import PRODUCT
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.lexicon import unknown_words
@@ -31,6 +30,7 @@ from ltsym.syntax.latex_in.atoms import (
     EXPECTATION,
     INNER,
     NORM,
+    PRODUCT,
     TRANSPOSE,
     arguments,
     head,

@@ -6,7 +6,6 @@ tuple of its coordinates.
 
 from collections.abc import Iterable, Sequence
 
-from ltsym.documents.judging.rewriting import PRODUCT
 from ltsym.documents.judging.subscripts import Bound, Subscripts
 from ltsym.documents.prose.said import Said
 from ltsym.elaborate.conventions import rebuilt
@@ -16,6 +15,7 @@ from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
     INNER,
     NORM,
+    PRODUCT,
     SET,
     VARIANCE,
     arguments,

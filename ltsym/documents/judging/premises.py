@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice, product
 
 from ltsym.documents.judging.claims import OPERATORS, Chain, core
@@ -71,6 +72,7 @@ def premises(chain: Chain, written: Term) -> list[Premise]:
     return _without_loose_ends(chosen, [*spoken[:2], *chain.said.facts])
 
 
+@lru_cache(maxsize=4)
 def in_reach(chain: Chain, written: Term) -> list[tuple[int, Fact, Known]]:
     """Each with its number."""
     facts = [

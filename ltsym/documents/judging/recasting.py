@@ -8,7 +8,7 @@ from functools import partial
 from ltsym.documents.judging.claims import Chain, ranged_by
 from ltsym.documents.judging.implied import arguments_in, dualities, implied, is_whole, may_be_an_entry
 from ltsym.documents.judging.lowering import ANY_NORM
-from ltsym.documents.judging.rewriting import expanded
+from ltsym.documents.judging.rewriting import by_its_index, expanded
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.in_force import prose_of
 from ltsym.documents.prose.wording import plain_letter
@@ -33,7 +33,7 @@ from ltsym.syntax.layout import factors
 from ltsym.terms.build import ONE, REALS, absolute, all_of, exp, is_comparison, le, mul, sqrt
 from ltsym.terms.definedness import is_finite_range, is_infinite, literal
 from ltsym.terms.sorts import BINDERS, NUMBER
-from ltsym.terms.substitution import body_at, fresh, substitute
+from ltsym.terms.substitution import body_at, fresh
 from ltsym.terms.tree import Term, node, subterms, var
 
 _GAMMA, _COUNTS = "Gamma(#)", ("factorial", "binomial", "integral", "pi")
@@ -305,11 +305,10 @@ def with_names(step: Term) -> Term:
     def named(t: Term) -> Term:
         is_compound = kind(t) in (NORM, INNER) or t.op not in ("add", "neg", "mul", "div", "apply", "var")
         # The letters of an average would seem to stand outside it.
-        if head(t) == NORM and t.args and stems(t).isdisjoint(AVERAGES) and (named_norm := _by_its_indices(t)):
-            return absolute(named_norm)
+        if head(t) == NORM and t.args and stems(t).isdisjoint(AVERAGES) and (indexed := by_its_index(t)):
+            return absolute(_name(*indexed))
         if t in shared and is_compound and t.free and t.sort == NUMBER and stems(t).isdisjoint(AVERAGES):
-            letters = [var(name) for name in sorted(stems(t)) if name[:1].isalpha()]
-            value = atom(f"({shown(t)})".replace("#", ""), letters)
+            value = _name(t)
             is_square = t.op == "pow" and literal(t.exponent) == 2
             is_signed = kind(t) == NORM or t.op in ("abs", "sqrt") or is_square
             return exp(value) if t.op == "exp" else absolute(value) if is_signed else value
@@ -320,11 +319,6 @@ def with_names(step: Term) -> Term:
     return rebuilt(step, named)
 
 
-def _by_its_indices(norm: Term) -> Term | None:
-    """One unknown sequence for ‖x_1 − u‖, ‖x_t − u‖ and ‖x_{t+1} − u‖."""
-    members = [t for t in subterms(norm) if head(t) == f"{kind(t)}_{{#}}" and t.args]
-    if len({t.argument for t in members}) != 1 or any(t.op in BINDERS for t in subterms(norm)):
-        return None
-    typical = substitute(norm, {t: atom(head(t), [var("iota")]) for t in members})
-    letters = [var(name) for name in sorted(stems(typical) - {"iota"}) if name[:1].isalpha()]
-    return atom(f"({shown(typical)})".replace("#", ""), [*letters, members[0].argument])
+def _name(term: Term, *indices: Term) -> Term:
+    letters = [var(name) for name in sorted(stems(term) - {"iota"}) if name[:1].isalpha()]
+    return atom(f"({shown(term)})".replace("#", ""), [*letters, *indices])

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.premises import Premise, in_reach, quantified, shifted
-from ltsym.documents.judging.showing import shown
+from ltsym.documents.judging.rewriting import by_its_index
 from ltsym.elaborate.conventions import rebuilt
 from ltsym.syntax.latex_in.atoms import NORM, atom, head, is_member, kind
 from ltsym.terms.build import absolute, ge, integer
 from ltsym.terms.definedness import literal
 from ltsym.terms.sorts import BINDERS, NUMBER
-from ltsym.terms.substitution import substitute
-from ltsym.terms.tree import Term, subterms, var
+from ltsym.terms.tree import Term, subterms
 
 
 def unrollings(chain: Chain, written: Term) -> Iterator[tuple[Chain, Premise]]:
@@ -37,13 +36,10 @@ def as_sequences(term: Term) -> Term:
         return term
     if not head(term):
         return rebuilt(term, as_sequences)
-    members = _members(term)
-    if len({x.argument for x in members}) != 1 or term.sort != NUMBER or any(t.op in BINDERS for t in subterms(term)):
+    typical, index = by_its_index(term) or (term, None)
+    if not index or term.sort != NUMBER or not index.free.isdisjoint(typical.free):
         return term
-    typical = substitute(term, {x: atom(head(x), [var("iota")]) for x in members})
-    if not members[0].argument.free.isdisjoint(typical.free):  # the index stands elsewhere in it too
-        return term
-    value = atom(f"({shown(typical).replace('#', '')})_{{#}}", [members[0].argument])
+    value = atom(f"({repr(typical).replace('#', '')})_{{#}}", [index])
     return absolute(value) if kind(term) == NORM else value
 
 

@@ -4,7 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from ltsym.documents.prose.said import Definition
 from ltsym.elaborate.conventions import rebuilt
-from ltsym.syntax.latex_in.atoms import AVERAGES, INNER, NORM, TRANSPOSE, arguments, atom, head, kind, stems
+from ltsym.syntax.latex_in.atoms import (
+    AVERAGES,
+    INNER,
+    NORM,
+    PRODUCT,
+    TRANSPOSE,
+    arguments,
+    atom,
+    head,
+    is_member,
+    kind,
+    stems,
+)
 from ltsym.syntax.layout import factors
 from ltsym.terms.build import ONE, mul
 from ltsym.terms.clock import tick
@@ -14,7 +26,6 @@ from ltsym.terms.substitution import alike, substitute
 from ltsym.terms.tree import Term, node, subterms, var
 
 MAX_SIZE = 2_000  # of a term once definitions are put in
-PRODUCT = "⊗"  # the stem of a product, or a function, of things that are not numbers
 _KEEP_KIND = ("add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "sum")
 
 
@@ -72,6 +83,14 @@ def _places(pattern: Term, term: Term, parameters: Sequence[Term]) -> Iterator[t
     elif pattern.op == term.op and len(pattern.args) == len(term.args):
         for own, other in zip(pattern.args, term.args, strict=True):
             yield from _places(own, other, parameters)
+
+
+def by_its_index(term: Term) -> tuple[Term, Term] | None:
+    """The form that ‖x_1 − u‖, ‖x_t − u‖ and ‖x_{t+1} − u‖ share, and its index, if it has just one."""
+    members = list(filter(is_member, subterms(term)))
+    if len({x.argument for x in members}) != 1 or any(t.op in BINDERS for t in subterms(term)):
+        return None
+    return substitute(term, {x: atom(head(x), [var("iota")]) for x in members}), members[0].argument
 
 
 def unsigned(term: Term) -> Term:

@@ -55,6 +55,8 @@ def _folded(term: Term) -> Term:
         return var(f"{_APART}∂({shown(body_at(f, point))})/∂{shown(point)}{_APART}")
     if head(term).startswith("(d/d"):
         return var(f"{_APART}a derivative in {shown(term.args[1])}{_APART}")
+    if kind(term) == atoms.PRODUCT and term.args:
+        return _folded(_as_arithmetic(term))
     if term.op in BINDERS:
         return Term(term.op, tuple(map(_folded, term.args)))
     if not head(term):
@@ -72,7 +74,7 @@ def _folded(term: Term) -> Term:
     else:
         pattern = _letter(symbol) + pattern if symbol else pattern.rstrip()[1:-1]
     values = iter(args)
-    text = re.sub(r"#|\\[A-Za-z]+ ?", lambda m: next(values, "") if m[0] == "#" else _command(m[0]), pattern)
+    text = re.sub(r"#|\\[A-Za-z]+ ?", lambda m: next(values, "") if m[0] == "#" else _command(m), pattern)
     text = text.replace("({", "(").replace("})", ")") if "^{({" in text else text
     text = re.sub(r"([_^])\{(\w|\(\w+\))\}", r"\1\2", text)
     return var(text if re.fullmatch(r"\w(_\d)?", text) else _APART + text + _APART, term.sort)
@@ -93,5 +95,15 @@ def _letter(name: str) -> str:
     return {**GREEK, "ell": "ℓ"}.get(found[1], found[1]) + marks
 
 
-def _command(text: str) -> str:
-    return GLYPHS.get(text.strip(), "" if text.strip() in ("\\mathrm", "\\text") else text[1:])
+def _command(found: re.Match[str]) -> str:
+    """One that takes an argument stays as its author wrote it."""
+    text, takes_one = found[0], found.string.startswith("{", found.end())
+    return GLYPHS.get(text.strip(), "" if text.strip() in ("\\mathrm", "\\text") else text if takes_one else text[1:])
+
+
+def _as_arithmetic(term: Term) -> Term:
+    """An operation on matrices, sets or complex numbers, as the one on numbers that is written like it."""
+    op, args = head(term)[len(atoms.PRODUCT) + 1 : -1].partition(" ")[0], arguments(term)
+    if op in ("add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "abs", "max", "min"):
+        return Term(op, args)
+    return Term("mul", args) if op.startswith("#") else args[-1]

@@ -4,9 +4,8 @@ from ltsym.documents.findings import Finding
 from ltsym.documents.judging.evidence import Evidence
 from ltsym.documents.judging.excuses import why_not_real
 from ltsym.documents.judging.proving import as_comment, as_written, prove
-from ltsym.documents.judging.rewriting import PRODUCT
 from ltsym.documents.judging.showing import shown
-from ltsym.syntax.latex_in.atoms import is_integral, kind
+from ltsym.syntax.latex_in.atoms import PRODUCT, is_integral, is_unsaid, kind
 from ltsym.terms.tree import Term, subterms
 
 MAX_NAMED = 4
@@ -26,7 +25,8 @@ def conditional(evidence: Evidence) -> Finding | None:
 
 def what_is_missing(evidence: Evidence) -> Finding:
     def named(symbols: list[Term]) -> str:
-        names = list(dict.fromkeys(shown(evidence.origins[x]) for x in symbols))
+        origins = [evidence.origins[x] for x in symbols]
+        names = list(dict.fromkeys(map(shown, [x for x in origins if not is_unsaid(x)] or origins)))
         return ", ".join([*names[:MAX_NAMED], "…"] if len(names) > MAX_NAMED else names)
 
     if unknown := [x for x in evidence.one_sided if not evidence.is_linked(x) and kind(evidence.origins[x]) != PRODUCT]:

@@ -3,12 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
-from ltsym.documents.judging.rewriting import PRODUCT
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.said import Definition
 from ltsym.documents.prose.wording import plain_letter
 from ltsym.elaborate.conventions import COMPLEX, RESIDUE, SET, Conventions, Matter, rebuilt
-from ltsym.syntax.latex_in.atoms import INNER, NORM, PROBABILITY, VARIANCE, arguments, atom, head, kind
+from ltsym.syntax.latex_in.atoms import INNER, NORM, PROBABILITY, PRODUCT, VARIANCE, arguments, atom, head, kind
 from ltsym.terms.build import RELATIONS, E
 from ltsym.terms.definedness import literal
 from ltsym.terms.sorts import BINDERS, NUMBER

@@ -1,20 +1,21 @@
 """What sentences say. A relation is taken only where the words before it say that it holds; the rest is doubt."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 
-from ltsym.documents.prose import properties
+from ltsym.documents.prose import independence, optima, properties
 from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.doubts import note_doubts
-from ltsym.documents.prose.draws import SIGNS, Family, law_in
 from ltsym.documents.prose.in_force import NEAR, passages
-from ltsym.documents.prose.islands import EACH_INDEX, Island, apart, is_partial, is_range, is_symbol, island, optimal
+from ltsym.documents.prose.islands import EACH_INDEX, Island, apart, is_partial, is_range, is_symbol
 from ltsym.documents.prose.natures import note_natures
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.revisions import reconcile, withdraw
 from ltsym.documents.prose.said import Definition, Doubt, Reach, Said
-from ltsym.documents.prose.sentence import IS, LISTED, MARK, Place, Sentence, read_sentence
+from ltsym.documents.prose.sentence import IS, LISTED, MARK, PLAIN_END, SOME, Place, Sentence, read_sentence
 from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD
 from ltsym.elaborate.conventions import MATRIX, RANDOM, RANDOM_LETTERS, Conventions, Matter
 from ltsym.kernel.calculus import derivative
@@ -24,7 +25,6 @@ from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
     TRANSPOSE,
-    anything,
     arguments,
     atom,
     head,
@@ -36,61 +36,29 @@ from ltsym.syntax.latex_in.atoms import (
 from ltsym.terms.build import REALS, ZERO, absolute, all_of, eq, forall, ge, gt, implies, integer, le, lt, member
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import BINDERS
-from ltsym.terms.tree import Term, subterms, var
+from ltsym.terms.tree import Term, subterms
 
 FRESH = 4  # sentences for which a value given to a symbol is surely still meant
 
-_SOME = r"(?:(?:an?|any|some|two|both|all|each|fixed|arbitrary|given|strictly) )*"
 _SIGN = r"(?P<sign>positive|non-?negative|negative)"
 _NOUN = r"(?P<noun>real(?: numbers?)?|reals|integers?|natural numbers?|numbers?|constants?|scalars?|parameters?)"
-_IID = r"i\.?i\.?d\.?|independent(?:ly)?(?:,| and)? identically distributed"
-_FAIR = (
-    r"(?:rademacher(?: signs| (?:random )?variables)?|(?:fair|uniform(?:ly)?(?: random)?) signs|signs, each uniform)"
-)
 _RANGES = [
     re.compile(
-        rf"{LISTED}{IS} {_SOME}(?={_SIGN.replace('P<sign>', ':')}|real|integer|natural){_SIGN}? ?{_NOUN}?(?![\w-])"
+        rf"{LISTED}{IS} {SOME}(?={_SIGN.replace('P<sign>', ':')}|real|integer|natural){_SIGN}? ?{_NOUN}?(?![\w-])"
     ),
     re.compile(rf"\b(?=positive|non-?negative|real|integer|natural){_SIGN}? ?{_NOUN} {LISTED}"),
     re.compile(rf"(?<!is )(?<!are )\b(?:{_SIGN}|(?P<noun>real)) (?:weights|scores|values|losses|rewards) {LISTED}"),
 ]
-_INDEPENDENT = [
-    re.compile(rf"{LISTED}(?:{IS})? {_SOME}(?:drawn |sampled )?(?P<how>{_IID}|independent(?! of))(?P<fair> {_FAIR})?"),
-    re.compile(rf"\b(?P<how>{_IID}|independent)(?P<fair> {_FAIR})?(?: (?!of)[a-z-]+){{0,3}} {LISTED}"),
-]
-_CONDITIONALLY = re.compile(r"pairwise|conditional|given|wise")
-_OF_THE_REST = re.compile(r"independent(?:ly)? (?:of|from)|mutually|jointly|\bcop(?:y|ies)\b|\bghost\b|\bfresh\b")
-_SOURCE = re.compile(rf"(?: [a-z]+){{0,3}} (?:from|according to|on) (?P<law>{MARK})")
-_END = r"(?=[.;]|$|,? and|, (?:then|so|we|it|i\.e|that is|where|§))"  # no words that might qualify a property follow
-_OVER = rf"(?: (?:over|on|in) (?P<set>{MARK}))?{_END}"
-_OPTIMUM = r"(?:(?:an?|the|its) )?(?:(?:global|unique|empirical risk) )*(?P<way>min|max)imi[sz]er"
-_MINIMISERS = [
-    re.compile(rf"(?P<point>{MARK}) (?P<way>min|max)imi[sz]es? (?P<function>{MARK}){_OVER}"),
-    re.compile(rf"(?P<point>{MARK})(?:{IS}| denotes?) {_OPTIMUM} of (?P<function>{MARK}){_OVER}"),
-    re.compile(rf"(?P<function>{MARK}){IS} (?:[a-z, -]|{MARK} ?[-,])+ with {_OPTIMUM} (?P<point>{MARK}){_OVER}"),
-]
-_CONFINED = re.compile(r"\b(?:over|among|within|subject|constrain|feasible|class|domain|set|local|empirical risk)")
-_CONSTRAINED = re.compile(
-    r"(?i:constrain|feasible|project|subject to|s\.t\.|\b(?:over|ball|simplex|domain|convex set|subset)\b)"
-    r"|\\Pi_|\\underset|\\m(?:in|ax)\\\{"
-    r"|m(?:in|ax)_\{[^{}]*(?:\\in(?!f| ?\\mathbb\{R\}\^\{\w\}\})|\\[lg]e|[<>]|\\lVert)"
-    r"|:(?!\\mathbb\{R\})[^:]{1,20}\\to|\\in ?(?:\\mathcal\{)?[CDKWX]\b"
-)
 _PROBABILITIES = r"(?:(?:discrete |probability )*distributions?|probability (?:vectors?|mass functions?)|pmfs?)"
 _DISTRIBUTIONS = [
-    re.compile(rf"{LISTED}{IS} (?:the )?{_SOME}{_PROBABILITIES}(?: (?:on|over) (?P<outcomes>{MARK})|{_END})"),
+    re.compile(rf"{LISTED}{IS} (?:the )?{SOME}{_PROBABILITIES}(?: (?:on|over) (?P<outcomes>{MARK})|{PLAIN_END})"),
     re.compile(rf"\b(?:an?|the|any|two|all|every|for) {_PROBABILITIES} {LISTED}(?: (?:on|over) (?P<outcomes>\S+))?"),
 ]
 _SIMPLEX = re.compile(r"\\in\\Delta_\{(\w)\}$")
-_COPIES = [
-    re.compile(rf"{MARK}{IS} an (?:independent|{_IID}) copy of {MARK}(?:{_END}|,$)"),
-    re.compile(rf"\ban (?:independent|{_IID}) copy {MARK} of {MARK}(?:{_END}|,$)"),
-]
 _MONOTONE = re.compile(
     rf"(?P<x>{MARK}){IS} (?:an? )?(?:(?:positive|strictly|monotonically),? (?:and )?)*"
-    rf"(?P<way>(?:non-?)?(?:in|de)creasing)(?: sequence(?: of(?: [a-z-]+){{1,3}})?)?{_END}"
+    rf"(?P<way>(?:non-?)?(?:in|de)creasing)(?: sequence(?: of(?: [a-z-]+){{1,3}})?)?{PLAIN_END}"
 )
-IN = "\\in"
 _VANISHING = re.compile(
     rf"{LISTED}(?: (?:be|is|are|equals?)(?: equal to)?(?: both)? (?:zero|0)| vanish(?:es)?)(?=[,.;]|$| and| then)"
 )
@@ -107,7 +75,7 @@ _QUANTIFIER = re.compile(rf",? (?:for|and)(?: (?:all|every|each|any))?(?: real)?
 def read_prose(task: Task, numbers: frozenset[str], free: set[str], conventions: Conventions) -> Said:
     """`numbers` are known to be numbers, and `free` are the chain's own symbols."""
     texts = [text for text, place, _ in passages(task) if place is not Place.AFTER]
-    said = Said(is_constrained=any(map(_CONSTRAINED.search, texts)))
+    said = Said(is_constrained=any(map(optima.CONSTRAINED.search, texts)))
     for text, place, age in passages(task):
         if text and (place is not Place.DISTANT or words.KINDS.search(text)):
             sentence = read_sentence(text, place, age, numbers, conventions)
@@ -152,9 +120,12 @@ class _Reading:
             if int(found[0][1:]) not in sentence.read:
                 for part in apart(sentence.at(found[0]), self.numbers, self.conventions):
                     self._relation(found, part)
-        takers = [(_RANGES, self._range), (_INDEPENDENT, self._family), (_MINIMISERS, self._minimiser)]
+        about = sentence, self.said
+        takers: list[tuple[list[re.Pattern[str]], Callable[[re.Match[str]], bool]]]
+        takers = [(_RANGES, self._range), (independence.FAMILIES, partial(independence.family, *about, self.free))]
+        takers += [(optima.MINIMISERS, partial(optima.minimiser, *about))]
         takers += [([_VANISHING], self._vanishing), ([_EMPTY], self._empty), ([_MONOTONE], self._monotone)]
-        takers += [(_DISTRIBUTIONS, self._distribution), (_COPIES, self._copy)]
+        takers += [(_DISTRIBUTIONS, self._distribution), (independence.COPIES, partial(independence.copy, *about))]
         for patterns, take in takers:
             for found in (found for pattern in patterns for found in pattern.finditer(sentence.words)):
                 is_quantifier = any(start <= found.end() - 1 < end for start, end in sentence.understood)
@@ -206,7 +177,7 @@ class _Reading:
         if stance == "withheld":
             return
         if part.optimality:  # it still raises its doubts, as no model knows all that follows of an optimum
-            self._optimum(part.optimality)
+            optima.note(self.said, part.optimality)
             return
         is_cued = bool(_CUE.search(sentence.words, 0, found.start())) or part.signs == (tex.DEFINES,)
         is_earlier_step = part.is_displayed and (len(part.signs) > 1 or not is_cued)
@@ -217,7 +188,7 @@ class _Reading:
             return
         if part.shape == "sample":
             self.said.samples[kind(part.subjects[0])] = part.law
-            self._sample(part)
+            independence.sample(sentence, self.said, part)
         elif part.shape == "vector":
             self.said.facts += [self._generalised(member(x, REALS)) for x in part.subjects]
         elif part.claims and all(map(is_range, part.claims)) and not self._is_quantified(part, found.end()):
@@ -246,22 +217,6 @@ class _Reading:
         if not limits or limits.signs or definition.parameters or kind(definition.pattern) in stems(definition.value):
             return definition
         return replace(definition, parameters=tuple(x for x in arguments(definition.pattern) if x in limits.subjects))
-
-    def _sample(self, part: Island) -> None:
-        """S = (Z_1, ..., Z_n), in a sentence that says that these are i.i.d. A second sample must be independent."""
-        sentence = self.sentence
-        found = re.search(rf"\b(?:{_IID})(?:(?: [a-z]+){{0,2}} (?:from|of) (?P<law>{MARK}))?", sentence.words)
-        is_alone = sum(other.shape == "sample" for other in sentence.islands) == 1 and not self.said.draws.families
-        if (
-            found
-            and (is_alone or " are independent" in sentence.words)
-            and sentence.stance(found.start()) != "withheld"
-        ):
-            self.said.draws.families[part.law] = Family(
-                part.count, law_in(sentence.at(found["law"]).latex if found["law"] else part.law.rstrip("'"))
-            )
-            self.said.draws.random.add(part.law)
-            sentence.understood.append(found.span())
 
     def _definitions(self, part: Island, stance: str, position: int) -> list[Definition]:
         """One for `x = a = b`, and two for `x = a, y = b`; none unless that is all that the mathematics says."""
@@ -359,72 +314,11 @@ class _Reading:
         self.said.facts += [eq(absolute(x), 0) for part in parts for x in part.subjects]
         return False  # its words still raise their doubts
 
-    def _family(self, found: re.Match[str]) -> bool:
-        sentence, parts = self.sentence, self.sentence.listed(found["list"])
-        if _CONDITIONALLY.search(sentence.words) or not all(part.subjects for part in parts):
-            return False
-        source = _SOURCE.match(sentence.words, found.end())
-        xs = [(x, part.count) for part in parts for x in part.subjects if found["fair"] is None or part is parts[-1]]
-        is_single = len(xs) > 1 and all(count is None and not arguments(x) for x, count in xs)
-        if not is_single and (
-            len(xs) > 1 or not arguments(xs[0][0]) or xs[0][1] is None and arguments(xs[0][0])[0].op != "var"
-        ):
-            return False
-        if (
-            not found["fair"]
-            and not _OF_THE_REST.search(sentence.words)
-            or is_single
-            and not re.search(r"independent(?:ly)? (?:of|from)", sentence.words)
-        ):
-            self._set_apart({kind(x) for x, _ in xs})
-        for x, count in xs:
-            law = sentence.at(source["law"]).latex if source else parts[0].law or kind(xs[0][0])
-            shared = SIGNS if found["fair"] else None if found["how"] == "independent" else law_in(law)
-            self.said.draws.families[kind(x)] = Family(None if is_single else count or var("n"), shared)
-            self.said.draws.random.add(kind(x))
-        if source:
-            sentence.understood.append(source.span())
-        return True
-
-    def _set_apart(self, new: set[str]) -> None:
-        """Those that were said to be independent among themselves may depend on these. Fair signs do not."""
-        families = self.said.draws.families
-        if new & self.free and not new <= families.keys():
-            for name in [name for name in families.keys() - new if families[name].law is not SIGNS]:
-                del families[name]
-
-    def _minimiser(self, found: re.Match[str]) -> bool:
-        point, function = self.sentence.at(found["point"]), self.sentence.at(found["function"])
-        said = f"{point.latex.partition(IN)[0]}{IN} {self.sentence.at(found['set']).latex}" if found["set"] else ""
-        sets = [c.args[1] for c in (island(said, frozenset()) if said else point).claims if c.op == "in"]
-        named = properties.subjects_of(function)
-        is_confined = found["set"] or point.signs and point.shape != "vector" or _CONFINED.search(self.sentence.words)
-        is_confined = is_confined or self.said.is_constrained
-        if len(point.subjects) != 1 or len(named) != 1 or is_confined and len(sets) != 1 or "(" in head(named[0]):
-            return False
-        x, is_least = var("any"), found["way"] == "min"
-        value = atom(f"{head(named[0])}(#)", [*arguments(named[0]), x])
-        self._optimum(optimal(point.subjects[0], x, next(iter(sets), anything(var("points"))), value, is_least))
-        return found.re is _MINIMISERS[0]
-
-    def _optimum(self, facts: tuple[Term, ...]) -> None:
-        self.said.facts += facts
-        self.said.optima[kind(facts[0].args[0])] = facts
-
     def _distribution(self, found: re.Match[str]) -> bool:
         parts = [part for part in self.sentence.listed(found["list"]) if not part.count]
         outcomes = "".join(part.latex for part in self.sentence.listed(found["outcomes"] or "")) or found["outcomes"]
         self.said.distributions |= {x: outcomes or "" for part in parts for x in part.subjects}
         return False  # its words still raise their doubts
-
-    def _copy(self, found: re.Match[str]) -> bool:
-        pair = [x for part in self.sentence.listed(found[0]) for x in part.subjects if not part.signs]
-        families = self.said.draws.families
-        is_plain = len(pair) == 2 and not any(x.args for x in pair) and not _CONDITIONALLY.search(self.sentence.words)
-        if is_plain and not families.keys() - set(map(kind, pair)):
-            families |= dict.fromkeys(map(kind, pair), Family(None, law_in(kind(pair[-1]))))
-            self.said.draws.random |= set(map(kind, pair))
-        return False
 
     def _monotone(self, found: re.Match[str]) -> bool:
         (x, *others), way = self.sentence.at(found["x"]).subjects or [ZERO], found["way"].replace("-", "")

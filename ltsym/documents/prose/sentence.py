@@ -11,6 +11,9 @@ from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Conventions
 MARK = r"§\d+"  # in a sentence's words, a piece of mathematics by its number
 LISTED = rf"(?P<list>{MARK}(?:(?:, and|,| and) {MARK})*)"
 IS = r",? (?:be|is|are)"
+SOME = r"(?:(?:an?|any|some|two|both|all|each|fixed|arbitrary|given|strictly) )*"
+# No words that might qualify a property follow.
+PLAIN_END = r"(?=[.;]|$|,? and|, (?:then|so|we|it|i\.e|that is|where|§))"
 _GOING_ON = re.compile(rf", we |{MARK},? (?:let|write|define|set|put) ")
 _RANGE_FOLLOWS = re.compile(r"\b(?:which|last|first|second|step|line|above|once)\b|\(")  # in "which holds for x > 0"
 

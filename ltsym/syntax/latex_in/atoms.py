@@ -21,6 +21,7 @@ AVERAGES = (EXPECTATION, PROBABILITY, VARIANCE)
 SET = set_of(NUMBER)
 BOUND = "_any"  # ends the name of a bound variable whose letter also names other points
 GRADIENT = "(\\nabla#"  # starts the name of ∇f(x), whose arguments are f and x
+PRODUCT = "⊗"  # the stem of a product, or a function, of things that are not numbers
 DERIVATIVE = "∂"  # the stem of a derivative, whose last arguments are a point and a function
 INTEGRAL = "∫"  # the stem of the range of a sum that stands for an integral: its name has the set and the measure
 
