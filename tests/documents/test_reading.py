@@ -227,8 +227,10 @@ def test_a_step_with_a_doubtful_number_names_it(check, claim):
     assert (step.code, "the comma in" in step.message) == ("unreadable", True)
 
 
-def test_a_row_of_dots_costs_only_the_step_after_it(check):
+def test_a_row_of_dots_joins_two_lines_unless_it_may_hide_inequalities(check):
     report = check(r"\begin{align} x+x &= 2x \\ &\vdots \\ &= 4x/2 \\ &= x+x \end{align}")
+    assert [step.status for step in report.steps] == ["proved", "proved", "proved"]
+    report = check(r"\begin{align} x &\le x+1 \\ &\vdots \\ &= x+5 \\ &= 5+x \end{align}")
     assert [step.status for step in report.steps] == ["proved", "skipped", "proved"]
 
 

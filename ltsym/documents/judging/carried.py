@@ -27,6 +27,8 @@ def miscarried(left: Term, right: Term, is_exact: bool) -> Iterator[tuple[Term, 
             yield from miscarried(old.args[-1], new.args[-1], is_exact)
         return
     for old, new in product(gone, come) if len(gone) > 1 < len(come) else ():
+        if gone.count(old) > 1 or come.count(new) > 1:  # like terms are collected, or split
+            continue
         others = stems(*[t for t in (*gone, *come) if t is not old and t is not new])
         letters = stems(old) - OPERATORS - INDEX_LETTERS
         is_akin = stems(old) == stems(new) and abs(old.size - new.size) <= 3

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import combinations
 
+from ltsym.documents.judging.dependence import hidden_dependences, spelt_out
 from ltsym.documents.judging.derivatives import dependences, differentiated
 from ltsym.documents.judging.lowering import Lowering
 from ltsym.documents.judging.rewriting import expanded, in_order, with_named_balls
@@ -18,7 +19,7 @@ from ltsym.documents.prose.hypotheses import read_prose
 from ltsym.documents.prose.in_force import conventions_at, passages
 from ltsym.documents.prose.islands import is_range, is_symbol, island
 from ltsym.documents.prose.passages import Task
-from ltsym.documents.prose.said import Definition
+from ltsym.documents.prose.said import Definition, Pairs
 from ltsym.documents.prose.sentence import Place
 from ltsym.documents.prose.wording import ISLAND, KINDS, letters_in, respelt
 from ltsym.elaborate.conventions import RANDOM_LETTERS, Conventions
@@ -38,6 +39,7 @@ from ltsym.syntax.latex_in.atoms import (
     head,
     is_unsaid,
     kind,
+    outside_averages,
     stems,
 )
 from ltsym.syntax.latex_in.grammar import Reader
@@ -98,6 +100,10 @@ class Chain:
         self.said.facts += _of_each_value(self.said.values, filter(None, self.sides))
         self.said.facts += _among_all_points(self.said.facts, [side for side in self.sides if side])
         self.said.definitions[:0] = _sample_means(self.said.averages, filter(None, self.sides))
+        for each in self.known_definitions if not stems(*filter(None, self.sides)).isdisjoint(AVERAGES) else ():
+            if each.pattern.op == "var" and outside_averages(each.value) & {*self.said.draws.random, *RANDOM_LETTERS}:
+                self.said.draws.random.add(each.pattern.name)
+        self.sides = [side and self._spelt_out(side) for side in self.sides]
         self.premises: tuple[Term, ...] = ()  # earlier facts, which every claim is given
         self.changes: tuple[Change, ...] = ()  # of the step and its hypotheses, after which it says no less
         self.generalised: Change = lambda step: step  # of the step alone
@@ -181,11 +187,14 @@ class Chain:
 
     def part(self, latex: str) -> Term | None:
         """A part of one of its sides, read alone."""
-        return self._side(latex, self.numbers)
+        return (side := self._side(latex, self.numbers)) and self._spelt_out(side)
+
+    def _spelt_out(self, side: Term) -> Term:
+        return spelt_out(side, self.moving) if any(t.op in BINDERS for t in subterms(side)) else side
 
     def readings(self, step: int) -> list[Reading[Term]]:
         def read(choices: Choices) -> Term:
-            sides = [self._read(side, Reader(choices, self.numbers)) for side in latex]
+            sides = [self._spelt_out(self._read(side, Reader(choices, self.numbers))) for side in latex]
             return node(tex.COMPARISONS[self.task.relations[step]], *sides)
 
         latex = self.task.sides[step : step + 2]
@@ -237,11 +246,24 @@ class Chain:
         vectors = {name for name in own if name.startswith("bf") or name in self.said.vectors - entries}
         return matrices, vectors - matrices
 
+    @cached_property
+    def known_definitions(self) -> list[Definition]:
+        """Those of the prose, and those of plain letters that were made further back."""
+        facts = [said for fact in self.task.facts if (said := known(fact, self.numbers, self.conventions))]
+        earlier = [Definition(said.claims[0].left, said.claims[0].right) for said in facts if said.is_definition]
+        return [*self.said.definitions, *[each for each in earlier if each.pattern.op == "var"]]
+
+    @cached_property
+    def moving(self) -> Pairs:
+        return hidden_dependences(self.known_definitions, self.said.varying)
+
     def plain(self, term: Term) -> Term:
         """In the arithmetic of numbers."""
         term, (matrices, vectors) = in_order(term, *self.arrays), self.arrays
         if DERIVATIVE in stems(term):
-            term = differentiated(term, dependences(self.terms, self.said.definitions), matrices | vectors)
+            term = differentiated(
+                term, dependences(self.terms, self.known_definitions) | self.moving, matrices | vectors
+            )
         return reduce(lambda changed, change: change(changed), self.changes, term)
 
     def claim(self, step: int, written: Term, everything: bool = True, premise: Term | None = None) -> Claim:

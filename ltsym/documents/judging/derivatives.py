@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ltsym.documents.prose.said import Definition
+from ltsym.documents.prose.said import Definition, Pairs
 from ltsym.elaborate.conventions import rebuilt
 from ltsym.kernel.calculus import derivative, is_smooth
 from ltsym.syntax.latex_in.atoms import AVERAGES, DERIVATIVE, arguments, atom, head, is_unsaid, kind, stems
@@ -14,7 +14,6 @@ from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, subterms, var
 
 _OTHERS = (*AVERAGES, "tr", "Tr", "det")  # no functions of a number
-Pairs = frozenset[tuple[str, str]]  # a letter, and one on which it depends
 
 
 def dependences(terms: Iterable[Term], definitions: Sequence[Definition]) -> Pairs:

@@ -20,6 +20,7 @@ TWICE, BETWEEN, ONCE = 4, 7, 10
 EDGE = "§"  # of a side
 _TOKEN = re.compile(r"\\(?:text|mathrm|begin|end)\{[^{}]*\}|\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
 _LISTING = re.compile(r"\\dots|\\begin")  # whose members differ by one sign on purpose
+_ADDING = re.compile(r"\b(?:together|combin|add|split|union|both|two|twice|doubl)", re.IGNORECASE)
 _SILENT = frozenset([*"{}_^", EDGE])
 _OPENING, _CLOSING = frozenset([*tex.BRACKETS, "{", EDGE]), frozenset([*tex.BRACKETS.values(), "}", EDGE])
 _SQUARED = ("^", "{", "2", "}")
@@ -52,7 +53,8 @@ def weight(tokens: Sequence[str]) -> int:
 
 
 def _text(tokens: Sequence[str]) -> str:
-    return re.sub(r"(?<![A-Za-z]) | (?![A-Za-z])", "", " ".join(token for token in tokens if token != EDGE))
+    text = re.sub(r"(?<![A-Za-z]) | (?![A-Za-z])", "", " ".join(token for token in tokens if token != EDGE))
+    return text.rstrip("^_{(")
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ def miscopied(task: Task, step: int) -> tuple[str, str] | None:
     others += map(line_of, sides_around(task))
     for change in _retypings(own) if not _LISTING.search(task.sides[step + 1]) else ():
         tick()
+        if _may_be_meant(task, step, own, change):
+            continue
         echoes = _telling_echoes(own, change, others)
         weights = sorted((echo.weight for _, echo in echoes), reverse=True)
         beside = [max((echo.weight for line, echo in echoes if line == other), default=0) for other in neighbours]
@@ -95,6 +99,17 @@ def miscopied(task: Task, step: int) -> tuple[str, str] | None:
     return None
 
 
+def _may_be_meant(task: Task, step: int, own: Line, change: Retyping) -> bool:
+    """A value is compared with the next, bounds are added up, or a factor is multiplied through."""
+    left, written = line_of(task.sides[step]), own[change.start : change.end]
+    if task.relations[step] != "=":
+        is_doubled = all(x.isdigit() for x in (*written, *change.meant)) and _ADDING.search(task.lead)
+        if is_doubled and written or (*own[: change.start], *change.meant, *own[change.end :]) == left:
+            return True
+    base = own[change.start - 1]
+    return written[:1] == ("^",) and base.isalpha() and own.count(base) > left.count(base) > 0
+
+
 def _retypings(line: Line) -> Iterator[Retyping]:
     scripts: list[str] = []  # for each open brace, the mark before it
     for k, token in enumerate(line):
@@ -102,10 +117,10 @@ def _retypings(line: Line) -> Iterator[Retyping]:
             scripts.append("_" if line[k - 2] in tex.BIG_OPERATORS or _is_a_limit(line, k) else line[k - 1])
         elif token == "}":
             scripts = scripts[:-1]
-        if line[k : k + 2] == ("_", "{"):
-            yield from _of_an_index(line, k)
         if "_" in scripts:
             continue
+        if line[k : k + 2] == ("_", "{"):
+            yield from _of_an_index(line, k)
         if line[k - 2 : k + 2] == ("^", "{", token, "}") and token.isdigit():
             others = [(), *[("^", "{", n, "}") for n in "234" if n != token]]
             yield from (Retyping(k - 2, k + 2, meant, (k - 2, k + 2), least=ONCE) for meant in others)

@@ -12,10 +12,12 @@ from ltsym.documents.judging.misses import proved_mending
 from ltsym.documents.judging.premises import Premise, given_means, premises
 from ltsym.documents.judging.rules import has_an_optimum
 from ltsym.documents.judging.trials import Trial
+from ltsym.documents.prose.facts import known
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.scope import Role
-from ltsym.documents.prose.wording import CONCLUDED, DEFINING, DISPLAYED, ISLAND, OTHER_SCRIPT, REVISING
+from ltsym.documents.prose.wording import CONCLUDED, DEFINING, DISPLAYED, ISLAND, OTHER_SCRIPT, REVISING, letters_in
+from ltsym.letters import INDEX_LETTERS
 from ltsym.terms.build import MIRRORED, all_of
 from ltsym.terms.tree import Term
 
@@ -39,6 +41,8 @@ def mended_from_scope(chain: Chain, step: int, timeout: float) -> str:
     may_require = chain.said.required or may_be_asked_for(task)
     if (may_define or may_require and is_alone) and not is_derived or not written.right.free:
         return ""
+    if _has_a_case_of_its_own(chain):
+        return ""
     if not written.left.free or not means and holds_alone(chain, step, written):
         return ""
     chosen = premises(chain, written)
@@ -59,6 +63,16 @@ def mended_from_scope(chain: Chain, step: int, timeout: float) -> str:
         if fix and not _follows_from_all(chain, step, written, used, chosen):
             return fix
     return ""
+
+
+def _has_a_case_of_its_own(chain: Chain) -> bool:
+    """An equation in its own sentence that was not taken may be what sets it apart from the earlier facts."""
+    own = [fact for fact in chain.task.facts if "=" in fact.marked and fact.marked in chain.task.lead]
+    unread = [
+        fact for fact in own if not known(fact, chain.numbers, chain.conventions) and DISPLAYED not in fact.marked
+    ]
+    letters = set(letters_in(" ".join(chain.task.sides))) - INDEX_LETTERS
+    return any(letters_in(fact.marked)[:1] and letters_in(fact.marked)[0] in letters for fact in unread)
 
 
 def _may_be_turned(chain: Chain) -> bool:

@@ -73,7 +73,12 @@ def mended_unrolling(chain: Chain, step: int, timeout: float) -> str:
         return ""
     retyped = [edit for edit in islice(edits(written), MAX_EDITS) if edit.side and edit.slip in _RETYPED]
     exact = (edit for edit in sorted(retyped, key=lambda e: _RETYPED.index(e.slip)) if is_exact(edit.result))
-    return next((edit.advice() for edit in exact if by_unrolling(chain, step, edit.result, timeout)), "")
+    if not (edit := next((edit for edit in exact if by_unrolling(chain, step, edit.result, timeout)), None)):
+        return ""
+    is_looser = Trial(chain.claim(step, Term(written.op, (edit.result.right, written.right)))).is_plausible(
+        positive=True
+    )
+    return "" if is_looser else edit.advice()
 
 
 def mended_by_a_theory(chain: Chain, step: int, timeout: float) -> str:

@@ -82,6 +82,7 @@ def in_reach(chain: Chain, written: Term) -> list[tuple[int, Fact, Known]]:
     ]
     facts = [(k, fact, _so_far(said, chain, written) if fact.role is Role.OWN else said) for k, fact, said in facts]
     facts = [(k, fact, _of_each_member(fact, said, chain, written)) for k, fact, said in facts if said.claims]
+    facts = [(k, fact, _of_one_round(said, chain)) for k, fact, said in facts]
     defined = [head(named(said.claims[0].left)) for _, _, said in facts if said.is_definition]
     facts = [row for k, row in enumerate(facts) if not any(_supersedes(*other[1:], *row[1:]) for other in facts[:k])]
     return [row for row in facts if not _is_one_piece(*row[1:], defined) and not _is_an_example(*row[1:], chain)]
@@ -99,6 +100,13 @@ def _so_far(said: Known, chain: Chain, written: Term) -> Known:
         if any(head(x) == head(y) and x is not y for x in own for y in subterms(side) if is_member(y))
     ]
     return replace(said, claims=tuple(reversed(claims)), is_definition=False)
+
+
+def _of_one_round(said: Known, chain: Chain) -> Known:
+    """A fact is of one t only if a letter in it stands for something that changes with t."""
+    letters = {x.name for claim in said.claims for x in claim.free}
+    fixed = {x for y, x in chain.moving if y in letters} if said.generic else ()
+    return replace(said, generic=tuple(x for x in said.generic if x.name not in fixed))
 
 
 def _of_each_member(fact: Fact, said: Known, chain: Chain, written: Term) -> Known:

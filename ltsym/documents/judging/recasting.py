@@ -66,7 +66,7 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
         *([Recasting(_with_covariances, "Cov(X, Y) is E[XY] − E[X] E[Y]")] if is_scalar else []),
         *([] if _OF_KERNELS.search(text) else _by_joint_densities(step)),
         *([Recasting(_with_gamma, "Γ is the gamma function")] if is_gamma else []),
-        *([Recasting(partial(_with_dot_products, _normed(step)))] if "\\cdot" in "".join(chain.task.sides) else []),
+        *([Recasting(partial(_with_dot_products, _normed(step)))] if has_dot_products(chain, step) else []),
         *_by_entries(step, chain),
         *_within_one_range(step, chain),
         Recasting(lambda term: term, facts=implied(step, chain)),
@@ -214,12 +214,16 @@ def _normed(step: Term) -> set[Term]:
     return {x for norm in norms for x in vectors(norm.args[-1])}
 
 
+def has_dot_products(chain: Chain, step: Term) -> bool:
+    return "\\cdot" in "".join(chain.task.sides) and _with_dot_products(_normed(step), step) is not step
+
+
 def _with_dot_products(vectors: set[Term], term: Term) -> Term:
     """w · x, beside ‖w + x‖. What holds of an inner product holds of a product of numbers too."""
 
     def is_vector(t: Term) -> bool:
-        parts = t.args[-1:] if t.op == "mul" else t.args
-        return t in vectors or t.op in ("add", "neg", "mul") and all(map(is_vector, parts))
+        parts = t.args[-1:] if t.op == "mul" else t.args[:1] if t.op == "div" else t.args
+        return t in vectors or t.op in ("add", "neg", "mul", "div") and all(map(is_vector, parts))
 
     if kind(term) in (NORM, INNER):
         return term

@@ -110,7 +110,8 @@ def _against_the_chain(look: Look) -> Sign | None:
     own, opposite = ways[look.step], {"l": "g", "g": "l"}.get(ways[look.step])
     if not opposite or look.chain.said.unasserted or ways.count(own) > 1 or opposite not in ways:
         return None
-    if None in look.chain.sides[1:-1]:  # what was not read may be an "and" between two relations
+    # What was not read may be an "and" between two relations, and so may an arrow.
+    if None in look.chain.sides[1:-1] or any("arrow" in relation for relation in task.relations):
         return None
     if any(look.findings[k].code in FLAGS for k, way in enumerate(ways) if way == opposite):
         return None
@@ -257,8 +258,8 @@ def _miscopied(look: Look) -> Sign | None:
 
 @rule(
     "stray",
-    "the passage has the same symbol often, and never in this form",
-    r"Let $X_1, \dots, X_n$ be the sample. \[ \hat\mu - \mu = \frac1n \sum_{i=1}^n (X_{i+1} - \mathbb E X_i) \]",
+    "the passage has the same symbol in another form, and never in this one",
+    r"Let $|X_i| \le c_i$ for all $i$. \[ V \le \sum_{i=1}^n c_{i+1}^2 \]",
 )
 def _stray(look: Look) -> Sign | None:
     found = stray(look.chain.task, look.step) if look.findings[look.step].code != "not-a-claim" else None

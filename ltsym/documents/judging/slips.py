@@ -9,6 +9,7 @@ from ltsym.documents.judging.counterexamples import Refutation, refutation
 from ltsym.documents.judging.edits import Slip
 from ltsym.documents.judging.evidence import Evidence
 from ltsym.documents.judging.fixes import fix, likeliest
+from ltsym.documents.judging.recasting import has_dot_products
 from ltsym.documents.judging.rules import rule_on
 from ltsym.documents.judging.silence import conditional, what_is_missing
 from ltsym.documents.prose.wording import CENTRING
@@ -23,6 +24,8 @@ from ltsym.terms.tree import Term, node, variables
 def failing(evidence: Evidence, *other_readings: Evidence) -> Finding:
     if reason := excuses.why_not_a_claim(evidence):
         return conditional(evidence) or Finding("not-a-claim", reason)
+    if has_dot_products(evidence.chain, evidence.chain.plain(evidence.claim.written)):
+        return Finding("not-real", "its dots may be products of vectors")
     ruling, needing = rule_on(evidence), conditional(evidence)
     if not ruling:
         return needing or what_is_missing(evidence)

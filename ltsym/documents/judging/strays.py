@@ -9,17 +9,19 @@ from functools import lru_cache
 from itertools import takewhile
 
 from ltsym.documents.judging.echoes import sides_around
+from ltsym.documents.prose.in_force import prose_of
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.wording import letters_in
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import letter
-from ltsym.syntax.latex_in.pieces import Pieces, pieces_of, spell
+from ltsym.syntax.latex_in.pieces import Pieces, pieces_of, spell, split
 from ltsym.terms.errors import InputError
 
 NORM = "\\lVert"
 _MEMBERS = "ij"  # they count the members of a sample, where t and k count rounds that follow each other
 _SHIFTED = re.compile(rf"([{_MEMBERS}])\+1")
-_ORDER = re.compile(r"(?:O|\\Omega|\\Theta)\}?\(")
+_EXPONENTIAL = re.compile(r"(?:\\exp|e\^).*\^\{3\}")
+_SORTED = re.compile(r"\b(?:sort|order|consecutive|next|adjacent|neighbo)|[<e] ?\\dots", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,10 @@ def stray(task: Task, step: int) -> tuple[str, str] | None:
     if not any(sign in own for sign in ("+", "^{3}", NORM)):
         return None
     others = [*[side for k, side in enumerate(task.sides) if k != step + 1], *sides_around(task)]
-    return next((found for find in (_shifted, _cubed, _unsquared, _added) for found in find(own, others)), None)
+    finders = [_cubed, _added, *([] if _SORTED.search(prose_of(task)) else [_shifted])]
+    has_lengths = any(x.base.startswith(NORM) and not x.power for x in _scripted(task.sides[step]))
+    finders += [_unsquared] if len(split(pieces_of(own), "+-")) > 1 and not has_lengths else []
+    return next((found for find in finders for found in find(own, others)), None)
 
 
 def _shifted(own: str, others: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -51,10 +56,10 @@ def _shifted(own: str, others: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def _cubed(own: str, others: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Rates and running times have cubes of capitals, and in O(...)."""
+    """In the exponent of a tail bound. Elsewhere a lone cube is as often meant."""
     mine, theirs = _scripted(own), [x for side in others for x in _scripted(side)]
     high = [x for x in (*mine, *theirs) if x.power in ("3", "4")]
-    for x in high if len(high) == 1 and high[0] in mine and not _ORDER.search(own) else ():
+    for x in high if len(high) == 1 and high[0] in mine and _EXPONENTIAL.search(own) else ():
         squared = [any((y.base, y.index, y.power) == (x.base, x.index, "2") for y in ys) for ys in (theirs, mine)]
         if x.power == "3" and squared == [True, False] and re.fullmatch(r"\\[a-z].*|[a-lo-z]", x.base):
             name = x.base + (f"_{{{x.index}}}" if x.index else "")
@@ -72,12 +77,13 @@ def _unsquared(own: str, others: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def _added(own: str, others: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Two things that the passage only ever subtracts. Two plain letters are as often added."""
+    """Two things that the passage only ever subtracts. Plain letters, and the halves of a mean, are as often added."""
     mine, theirs = Counter(_pairs(own)), Counter(pair for side in others for pair in _pairs(side))
     for a, sign, b in mine:
         added, subtracted = ([(a, each, b), (b, each, a)] for each in "+-")
         is_alone = sum(mine[pair] + theirs[pair] for pair in added) == 1 and not any(map(mine.get, subtracted))
-        if sign == "+" and is_alone and sum(theirs[pair] for pair in subtracted) > 1 and len(a + b) > 2:
+        is_mean = own == f"{a}+{b}" or f"{{{a}+{b}}}" in own or not re.search(r"[_^({]", a + b)
+        if sign == "+" and is_alone and sum(theirs[pair] for pair in subtracted) > 1 and not is_mean:
             yield f"{a}+{b}", f"{a}-{b}" if theirs[a, "-", b] else f"{b}-{a}"
 
 

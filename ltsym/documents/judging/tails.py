@@ -11,7 +11,7 @@ from ltsym.letters import COUNTING_LETTERS
 from ltsym.syntax.latex_in.atoms import EXPECTATION, NORM, PROBABILITY, VARIANCE, head, kind, stems
 from ltsym.syntax.latex_in.vocabulary import COMPARISONS
 from ltsym.syntax.layout import factors
-from ltsym.terms.build import ONE, E
+from ltsym.terms.build import ONE, ZERO, E
 from ltsym.terms.definedness import literal
 from ltsym.terms.tree import Term, subterms
 
@@ -22,7 +22,10 @@ _FROM_ABOVE = re.compile(
     r"hoeffding|chernoff|markov(?!.{0,3}(?:chain|process|decision|kernel))|chebyshev|bernstein|bennett|mcdiarmid|azuma"
     r"|union bound|sub-?gaussian|concentration"
 )
-_FROM_BELOW = re.compile(r"lower|below|anti|reverse|converse|tight|optimal|match|exists?|contra|impossib|inverse|slud")
+_FROM_BELOW = re.compile(
+    r"lower|below|anti|reverse|converse|tight|optimal|match|exists?|contra|impossib|inverse|slud|\bnot\b"
+)
+_LIKELY = re.compile(r"1 ?- ?\\delta")
 
 
 def impossible_bound(chain: Chain, step: int) -> str:
@@ -30,7 +33,10 @@ def impossible_bound(chain: Chain, step: int) -> str:
     way, bound = _way(chain, step), chain.sides[step + 1]
     if not bound or not _is_a_chance(chain, step):
         return ""
-    if way == "l" and _growth(bound) > 0 <= _weight(bound):
+    exponents = list(filter(None, map(_exponent, factors([bound]))))
+    negative = [fact.left for fact in chain.said.facts if fact.op in ("lt", "le") and fact.right is ZERO]
+    is_signed = any(map(is_symbol, exponents)) or not stems(bound).isdisjoint(stems(*negative))
+    if way == "l" and _growth(bound) > 0 <= _weight(bound) and not is_signed:
         return "its right side is at least 1, so it says nothing of a probability"
     rest = bound.args[1:] if bound.op == "add" and bound.args[0] is ONE else ()
     return "its right side exceeds 1" if way == "g" and rest and all(_sign(part) > 0 for part in rest) else ""
@@ -51,7 +57,9 @@ def is_turned(chain: Chain, step: int) -> bool:
         way, bound = {"l": "g", "g": "l"}.get(way, ""), bound.args[1].operand
     is_two_sided = "\\lvert" in chain.task.sides[step] and not _FROM_BELOW.search(_words_near(chain.task, REACH_BEFORE))
     if _growth(bound) < 0:  # times a count it is above 1 for a small deviation
-        return way == "g" and (is_named or _weight(bound) > 0 or is_two_sided and _weight(bound) == 0)
+        return way == "g" and (
+            is_named and not _is_shrunk(bound) or _weight(bound) > 0 or is_two_sided and _weight(bound) == 0
+        )
     is_ratio = bound.op == "div" and bool(bound.denominator.free)
     return way == "g" and (kind(bound) == CONFIDENCE and (is_named or is_two_sided) or is_ratio and is_named)
 
@@ -60,6 +68,8 @@ def rewarded_confidence(chain: Chain, step: int) -> str:
     """The log(1/δ) that an upper bound loses by, so that a smaller δ gives a better one."""
     left, bound = chain.sides[step : step + 2]
     if _way(chain, step) != "l" or not left or not bound or CONFIDENCE in stems(left) or not left.free:
+        return ""
+    if not _LIKELY.search(" ".join([*chain.task.before[-1:], chain.task.lead, chain.task.trail])):
         return ""
     costs = [t for t in subterms(bound) if t.op == "log" and t.operand.op == "div" and _is_confidence(t.operand)]
     return shown(costs[0]) if costs and all(_slope(bound, cost) < 0 for cost in costs) else ""
@@ -103,6 +113,11 @@ def _weight(bound: Term) -> int:
     return int(bool(others)) if len(counts) == len(others) else -1
 
 
+def _is_shrunk(bound: Term) -> bool:
+    """As the bounds from below are, by a small constant."""
+    return any(part.op == "div" or (literal(part) or 1) < 1 for part in factors([bound]))
+
+
 def _sign(term: Term) -> int:
     """0 if it does not show."""
     if term.op == "neg":
@@ -125,6 +140,6 @@ def _slope(term: Term, part: Term) -> int:
     if term is part or len(holding) != 1:
         return int(term is part)
     inner, others = _slope(term.args[holding[0]], part), [x for k, x in enumerate(term.args) if k != holding[0]]
-    if term.op in ("mul", "div"):
-        return inner * _sign(Term("mul", (ONE, *others))) * (-1 if term.op == "div" and holding == [1] else 1)
+    if term.op == "mul" or term.op == "div" and holding == [0]:  # a budget is rightly divided by it
+        return inner * _sign(Term("mul", (ONE, *others)))
     return inner * {"add": 1, "sqrt": 1, "neg": -1}.get(term.op, 0)

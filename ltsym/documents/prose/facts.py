@@ -43,6 +43,13 @@ _UNDER = re.compile(rf"\b(?:under|condition\w* on|given)(?: [a-z]+){{0,2}} (?:{M
 _DOMAIN = re.compile(r"(?:for|given) (?:(?!\b(?:if|when|for)\b).)*")  # of a definition: whoever uses it is within it
 _PIECEWISE = re.compile(r"\b(?:for|if|when|otherwise|else)\b")
 _ANY = re.compile(r"\b(?:all|every|each|any)\b")
+_SOME_ROUNDS = re.compile(
+    r"^(?:in|on|during|within|after|before|near|until) (?!particular|other words|words|fact|addition|turn|short|sum"
+    r"|general|total|view|light|the (?:other|one) hand|\w+ing\b|(?:time|round|step|iteration) §"
+    r"|(?:each|every|all|any) \w+(?![\w]| (?:on|in|at|with|where|when|that)\b))"
+    r"|\b(?:eventually|locally|initially|sometimes|usually|on average|in expectation|mistakes?)\b"
+    r"|\bfor (?:even|odd|most|many|infinitely|at least|large|small|sufficiently)\b"
+)
 _FOR_SOME = re.compile(rf"\b(?:for some|there (?:is|are|exists?))\b.*?({MARK})")
 
 
@@ -94,7 +101,10 @@ def known(fact: Fact, numbers: frozenset[str], conventions: Conventions) -> Know
     is_of_some = claims[0].op == "eq" and is_symbol(claims[0].left) and words.SOME_OF_THEM.search(sentence.words)
     if not fact.is_local and not is_of_some:
         some = {name for found in _FOR_SOME.findall(sentence.words) for name in sentence.at(found).letters}
+        some |= stems(claims[0]) - stems(claims[0].left) if is_definition else set()  # such an index is a slip
         generic += [x for x in _indices(claims) if x.name not in (*fact.particular, *some)]
+    if _SOME_ROUNDS.search(sentence.words):
+        generic = [x for x in generic if x.name not in RUNNING_LETTERS or tex.DEFINES in part.signs]
     return Known(claims, tuple(dict.fromkeys(generic)), tuple(dict.fromkeys(conditions)), is_definition)
 
 

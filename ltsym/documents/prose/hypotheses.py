@@ -47,6 +47,7 @@ _RANGES = [
         rf"{LISTED}{IS} {SOME}(?={_SIGN.replace('P<sign>', ':')}|real|integer|natural){_SIGN}? ?{_NOUN}?(?![\w-])"
     ),
     re.compile(rf"\b(?=positive|non-?negative|real|integer|natural){_SIGN}? ?{_NOUN} {LISTED}"),
+    re.compile(rf"\b(?:take|choose) {LISTED} (?:to be )?{_SIGN}(?P<noun>){PLAIN_END}"),
     re.compile(rf"(?<!is )(?<!are )\b(?:{_SIGN}|(?P<noun>real)) (?:weights|scores|values|losses|rewards) {LISTED}"),
 ]
 _PROBABILITIES = r"(?:(?:discrete |probability )*distributions?|probability (?:vectors?|mass functions?)|pmfs?)"
@@ -66,8 +67,12 @@ _EMPTY = re.compile(rf"{LISTED}{IS} (?:the )?empty")
 _OF_AN_EVENT = re.compile(r"\b(?:event|probability|chance) that [^,.;:§]*")  # such as that an answer is wrong
 _CUE = re.compile(r"\b(?:let|define|set|put|write|suppose|assume|where|choos\w+)(?: that)?:? $")
 _FOR_SOME = re.compile(
-    r"\b(?:some|one|a certain|a single|many|most|there (?:is|are|exists?)|find|choose|pick)\b"
+    r"\b(?:some|one|a certain|a single|many|most|there (?:is|are|exists?)|find|choose|pick"
+    r"|an? (?:sub|non-?)?(?:optimal|bad|good|active|wrong|correct|misclassified|eliminated|surviving))\b"
     rf"(?: (?!all|every|each|any)[a-z]+){{0,3}} (?P<index>{MARK})"
+)
+_CONDITIONED = re.compile(
+    rf"\b(?:given|under|condition\w* on) {MARK},? {MARK}|\b(?:in|within|under) (?:class|component)\b"
 )
 _QUANTIFIER = re.compile(rf",? (?:for|and)(?: (?:all|every|each|any))?(?: real)? (?P<range>{MARK})")
 
@@ -131,7 +136,10 @@ class _Reading:
                 is_quantifier = any(start <= found.end() - 1 < end for start, end in sentence.understood)
                 if not is_quantifier and sentence.stance(found.end() - 1) != "withheld" and take(found):
                     sentence.understood.append(found.span())
+        count = len(self.said.properties)
         self._properties()
+        if _CONDITIONED.search(sentence.words):
+            self.said.properties[count:] = [each for each in self.said.properties[count:] if each.words[0] != "~"]
         reconcile(sentence, self.said, [fact for fact in self.said.facts if fact not in known], self.defined)
         note_doubts(sentence, self.said, self.free, self.numbers)
         said = self.said

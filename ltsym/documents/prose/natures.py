@@ -1,6 +1,7 @@
 """What kind of thing a sentence makes of its letters: matrices, random variables, generic constants."""
 
 import re
+from collections.abc import Iterator
 
 from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.islands import is_range
@@ -20,6 +21,12 @@ _WILD = re.compile(
 )
 _ENDLESS = re.compile(r"countabl|\binfinit|\bseries\b")
 _INFINITE = re.compile(r"= ?[+-]?\\infty$|\\sim.*(?:Cauchy|Pareto)")
+_DEPENDING = re.compile(
+    rf"(?P<y>{MARK})(?:{IS} (?:the|an?) |, which )(?!.*(?:\bnot\b|indep|const|uniform|max|min|bound|larg|small))"
+    rf"[a-z, -]*\b(?:of|on|at|in|with)(?: [a-z]+){{0,2}} (?P<x>{MARK})"
+)
+_EACH_ROUND = re.compile(r"\b(?:(?:each|every|this) (?:round|step(?! size)|iteration|epoch)|current(?! value of))\b")
+_ALL_ROUNDS = re.compile(r"\b(?:const|fixed|same|at most|at least|bounded)")
 _RANDOM = r"(?<!non-)(?<!non)(?<!not )random"
 
 
@@ -35,6 +42,7 @@ def note_natures(sentence: Sentence, said: Said) -> None:
         said.generic |= {kind(x) for part in sentence.islands for x in part.subjects if kind(x)[0] in "cCKkL"}
     if _WILD.search(sentence.words) or any(_INFINITE.search(part.latex) for part in sentence.islands):
         said.wild |= {name for part in sentence.islands if not part.is_displayed for name in part.letters}
+    said.varying |= set(_varying(sentence))
     said.may_be_infinite |= bool(_ENDLESS.search(sentence.words))
     if words.CHANGING.search(sentence.words):
         said.generic |= named
@@ -52,6 +60,16 @@ def note_natures(sentence: Sentence, said: Said) -> None:
         )
         if any(sign.startswith(("\\succ", "\\prec")) for sign in part.signs):
             said.matrices |= set(filter(_may_be_matrix, part.letters))
+
+
+def _varying(sentence: Sentence) -> Iterator[tuple[str, str]]:
+    """As in "let n be the number of pulls of arm a", and of a letter that is chosen "in each round"."""
+    for found in _DEPENDING.finditer(sentence.words):
+        y, x = sentence.at(found["y"]), sentence.at(found["x"])
+        yield from ((kind(a), kind(b)) for a in y.subjects for b in x.subjects if not b.args and not x.signs)
+    if _EACH_ROUND.search(sentence.words) and not _ALL_ROUNDS.search(sentence.words):
+        for found in re.finditer(rf"({MARK})(?:{IS} (?:chosen|drawn|the)| denote| at random)", sentence.words):
+            yield from ((kind(y), k) for y in sentence.at(found[1]).subjects for k in "tk")
 
 
 def _may_be_matrix(name: str) -> bool:

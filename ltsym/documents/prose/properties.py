@@ -102,6 +102,8 @@ def described(sentence: Sentence) -> Iterator[tuple[list[Island], str, int]]:
     for found, following in zip(subjects, [*subjects[1:], None], strict=False):
         said = _CLAUSE_END.split(text[found.end() : following.start() if following else None])[0]
         end = found.end() + len(said)
+        if re.match(r"for most\b", text[end:]):
+            continue
         if not _QUALIFIED.search(text, end) or text.startswith(("let", "suppose", "assume", "if")):
             yield sentence.listed(found["list"]), said, end - 1
     for found in _INTRODUCED.finditer(text):

@@ -24,10 +24,12 @@ _LAW = re.compile(r"\b(?:uniform|bernoulli|binomial|poisson|exponential|laplace|
 _ANEW = re.compile(r"\b(?:let|consider)\b[^§]*$")
 _NAMED = re.compile(r"\b(?:let|consider|suppose|assume|define|denote by|call|take|set|fix|choose)(?: [a-z]+){0,3} $")
 _REVISING = re.compile(r"\b(?:now|suppose|assume|let|take)\b")
-_WIDENING = re.compile(
-    r"\b(?:extend|generali[sz]|in fact|even|remains?|still|more generally|also (?:holds|true|valid))"
+_RENEWING = re.compile(r"\b(?:now|instead|extend|generali[sz]|generally|relax|in fact|also (?:holds|true|valid))")
+_ELSEWHERE = re.compile(r"\b(?:extends? to|generali[sz]es to|switch\w* to|relabel)")
+_SETTING = re.compile(r"(in|for) (?!particular|fact|addition|general|all|every|each|any)([a-z -]+?)(?:,| §|$)")
+_FREED = re.compile(
+    rf"\b(?:general|arbitrary|(?:all|any) real|holds for some) ({MARK})|({MARK}) (?:be|is) (?:any|arbitrary|now)\b"
 )
-_FREED = re.compile(rf"\b(?:general|arbitrary|(?:all|any) real) ({MARK})|({MARK}) (?:be|is) (?:any|arbitrary|now)\b")
 
 
 def withdraw(sentence: Sentence, said: Said) -> None:
@@ -42,6 +44,14 @@ def withdraw(sentence: Sentence, said: Said) -> None:
     for found in _FREED.finditer(sentence.words) if sentence.place is not Place.TRAIL else ():
         freed = set(sentence.at(found[1] or found[2]).subjects)
         _forget(said, {limit for limit in _limits(said.facts, said.definitions) if freed & {*limit.args}})
+    settings = [each.groups() for each in map(_SETTING.match, (_words(before), sentence.words)) if each]
+    if len(set(settings)) == 2 and settings[0][0] == settings[1][0]:  # "In classification ... In regression ..."
+        _forget(said, set(_limits(stated, defined)))
+    if _ELSEWHERE.search(sentence.words) and not any(part.claims for part in sentence.islands):
+        _forget(said, set(_limits(said.facts, said.definitions)) - said.supposed)
+    if re.search(r"\b(?:instead|only that)\b", sentence.words):
+        new, old = _limits([c for part in sentence.islands for c in part.claims], ()), _limits(said.facts, ())
+        _forget(said, {a for a in old for b in new if a.free == b.free and a not in new})
     if "general case" in sentence.words:
         _forget(said, set(_limits((), said.definitions)))
     if defined and words.is_in_pieces(before, sentence.text):
@@ -62,6 +72,10 @@ def withdraw(sentence: Sentence, said: Said) -> None:
         if _NAMED.search(before) and not any(is_range(claim) for claim in part.claims):
             gone = [fact for name in named for fact in said.optima.pop(name, ())]
             said.facts = [fact for fact in said.facts if fact not in gone]
+
+
+def _words(text: str) -> str:
+    return words.ISLAND.sub("§", text).lower().strip()
 
 
 def _independence(sentence: Sentence, said: Said) -> None:
@@ -98,15 +112,13 @@ def reconcile(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Se
     aside, and neither is taken. A remark after the display ends nothing.
     """
     is_piece = defined and words.is_in_pieces("", sentence.text)
-    said.definitions = [each for each in said.definitions if not (is_piece and each in defined and each.parameters)]
+    said.definitions = [each for each in said.definitions if not (is_piece and each in defined and each.pattern.args)]
     said.latest = sentence.text, tuple(defined), tuple(facts)
     new = _limits(facts, defined)
     said.supposed |= set(new) if sentence.place is Place.STATEMENT else set()
     old = [limit for limit in _limits(said.facts, said.definitions) if limit not in new] if new else []
-    is_renewed = bool(re.search(r"\bnow\b", sentence.words))
-    is_general = bool(_WIDENING.search(sentence.words)) and sentence.place is not Place.STATEMENT
+    is_renewed = bool(_RENEWING.search(sentence.words))
     clashes = [(a, b) for a in old for b in new if _excludes(a, b) or is_renewed and _are_rivals(a, b)]
-    clashes += [(a, b) for a in old for b in new if is_general and _is_wider(b, a)]
     values = [each.pattern for each in defined if _as_limit(each)]
     is_twice = len(values) > len(set(values))  # "p = 1 for the lasso and p = 2 for ridge"
     cases = new if len(re.findall(rf"\b(?:for|if|when) {MARK}", sentence.words)) > 1 else []
@@ -114,7 +126,7 @@ def reconcile(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Se
     if sentence.place in (Place.TRAIL, Place.AFTER):
         _forget(said, {b for _, b in clashes})
         return
-    is_supposed = _REVISING.search(sentence.words) or words.BARE.fullmatch(sentence.words) or is_general
+    is_supposed = _REVISING.search(sentence.words) or words.BARE.fullmatch(sentence.words) or is_renewed
     unsure = {b for a, b in clashes if not is_supposed or not said.supposed.isdisjoint((a, b))}
     _forget(said, {a for a, _ in clashes} | unsure | set(new if is_twice else ()))
     _forget(said, _of_another_case(sentence, said, new))
@@ -142,7 +154,7 @@ def _limits(facts: Sequence[Term], definitions: Sequence[Definition]) -> list[Te
     """The ranges and the numerical values."""
     values = filter(None, map(_as_limit, definitions))
     bounds = [fact for fact in facts if is_comparison(fact) and fact.op != "eq" and any(map(is_symbol, fact.args))]
-    return [*bounds, *values]
+    return [*bounds, *[fact for fact in facts if fact.op == "or" and is_range(fact)], *values]
 
 
 def _as_limit(definition: Definition) -> Term | None:
@@ -159,14 +171,10 @@ def _excludes(first: Term, second: Term) -> bool:
     return any(Context().assume(a).evident(negation(b)) for a, b in ((first, second), (second, first)))
 
 
-def _is_wider(new: Term, old: Term) -> bool:
-    """No one supposes less than before, unless the earlier range is over."""
-    implied = (Context().assume(a).evident(b) for a, b in ((old, new), (new, old)))
-    return _are_rivals(new, old) and tuple(implied) == (True, False)
-
-
 def _are_rivals(first: Term, second: Term) -> bool:
-    """Whether they bound one symbol from one side."""
+    """Whether they bound one symbol from one side, or one lists the values of a symbol of the other."""
+    if "or" in (first.op, second.op):
+        return first.free == second.free
     if not {first.op, second.op} <= {"lt", "le", "gt", "ge"}:
         return False
     (a, b), (c, d) = (limit.args if limit.op[0] == "l" else limit.args[::-1] for limit in (first, second))

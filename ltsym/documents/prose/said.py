@@ -8,6 +8,8 @@ from ltsym.documents.prose.wording import plain_letter
 from ltsym.syntax.latex_in.atoms import stems
 from ltsym.terms.tree import Term
 
+Pairs = frozenset[tuple[str, str]]  # a letter, and one on which it depends
+
 
 @dataclass(frozen=True)
 class Definition:
@@ -69,6 +71,7 @@ class Said:
     supposed: set[Term] = field(default_factory=set)  # the ranges and values of the theorem being proved
     mentioned: set[Term] = field(default_factory=set)  # every range, whether it was taken or not
     passing: set[Term] = field(default_factory=set)  # those that were taken though nothing supposes them
+    varying: set[tuple[str, str]] = field(default_factory=set)  # a letter, and one that it is said to depend on
     doubts: list[Doubt] = field(default_factory=list)
     draws: Draws = field(default_factory=Draws)
     samples: dict[str, str] = field(default_factory=dict)  # S: the Z of S = (Z_1, ..., Z_n)

@@ -18,14 +18,18 @@ MAX_KEPT = 60  # of one section or environment
 _RELATION = re.compile(r"[=<>≤≥]|\\(?:[lg]eq?(?:slant)?|coloneqq|eqqcolon|triangleq)(?![A-Za-z])")
 _EQUATION = re.compile(r"=|\\(?:coloneqq|eqqcolon|triangleq)")
 _DEFINING = re.compile(r":=|=:|\\(?:coloneqq|eqqcolon|triangleq)|\b(?:defin|denot|writ|call)", re.IGNORECASE)
+_ROUND = r"(?:round|step|iteration|time) §"
 _LOCALLY = re.compile(
     r"^\W*(?:case\b|otherwise|(?:first,? )?(?:suppose|assume|consider)(?: first| now| next| the case))"
     r"|\b(?:suppos|assum)\w*.*\bcontra|\binducti|\b(?:condition\w*|work\w*) on\b"
+    rf"|\b(?:suppos|assum)[^§]* (?:in|on|at) {_ROUND}|\ban? {_ROUND} (?:with|(?:in|on|at) which|where|when)\b"
 )
-_ASIDE = re.compile(r"\W*(?:if|when|under|in (?:the )?case|at (?:the|an?|this|such an?)(?! end| same))\b")
+_ASIDE = re.compile(
+    r"\W*(?:if|when|under|in (?:the (?:[a-z-]+ )?)?(?:case|setting)|at (?:the|an?|this|such an?)(?! end| same))\b"
+)
 _NEXT_CASE = re.compile(
     r"^\W*case\b|\b(?:otherwise|else|conversely|instead|other hand|contradict\w*|complement\w*|case \W?\d"
-    r"|(?:general|arbitrary|other) (?:point|value)s?|elsewhere"
+    r"|^in the [a-z-]+ (?:case|setting)|(?:general|arbitrary|other) (?:point|value)s?|elsewhere"
     r"|(?:the|other|second|third|last|remaining|both|two|either|all|each|any|latter|former|opposite) cases?)\b"
 )
 _ON_AN_EVENT = re.compile(r"event|w\.h|high prob|[<>]|\\[lg]e|1 ?-")

@@ -50,7 +50,7 @@ DENIED = _any_of(
 )
 WISHED = _any_of(
     "unless whether wants? wish show prove claim needs? otherwise without(?!_loss) instead suffices "
-    "goal aim hope except"
+    "goal aim hope except equality(?=(?:_holds|_is_attained)?_(?:when|if|for|at|only))"
 )
 UNCERTAIN = _any_of(r"(?<=\d_)or (?<=\d,_)or or(?=_§) either example e\.g\.?")
 LIKELY = _any_of(r"with_(?:high_)?probability w\.h?\.?p\.? (?:on|under|outside)(?:_\w+){1,2}_event")
@@ -59,7 +59,7 @@ BACKWARD = _any_of("here where (?:step|line|(?:in)?equality|bound)s?_(?:above_)?
 # A display in such a sentence is not asserted.
 SUPPOSED = _any_of(
     "contradict* absurd* contrary impossible false(?!_(?:pos|neg|disc|alarm)) wrong(?:ly)? incorrect(?:ly)? "
-    "(?:the|common|a|classic)_(?:mistake|error|bug)(?=_in|_below|_is_to|:|\\.) "
+    "(?:the|common|a|classic)_(?:mistake|error|bug)(?=_in(?!_(?:round|step|trial|§))|_below|_is_to|:|\\.) "
     "erroneous* flaw* fallac* naive* tempt* "
     "bogus refut* fails_at pretend* student* counterexample* "
     r"(?:not|\w+n't)_(?:true|hold|valid|right|correct|the_case|have|write|conclude) (?<!to_)(?<!on_)whether"
@@ -119,7 +119,7 @@ WITHDRAWN = _any_of(
 )
 # Words after which a definition proves to have been one piece of several.
 ELSEWHERE = _any_of(
-    "otherwise else elsewhere afterwards thereafter remaining the_rest(?!_of) beyond "
+    "otherwise else elsewhere afterwards thereafter remaining the_rest(?!_of) beyond followed_by "
     "others other_(?:entr|coordinate|component|arm|round|ind|point|value|weight|action|expert|estimate|step)*"
 )
 # Words after which an equation for a_i may be meant for some i only.

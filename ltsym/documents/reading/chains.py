@@ -57,7 +57,10 @@ def read_display(pieces: Pieces) -> Display:
     rows = [(row, *_first_formula(row)) for row in split(pieces, ["\\\\"])]
     for (row, formula, rest), (_, following, _) in pairwise([*rows, ((), [], ())]):
         if _is_dots(formula) and following and following[0].text in tex.RELATIONS:
-            continue  # it stands for steps that are left out
+            # It stands for steps that are left out, which the next relation sums up unless they may be inequalities.
+            is_summed_up = following[0].text != "=" or current and all(sign.text == "=" for sign in current.relations)
+            current = current if is_summed_up else None
+            continue
         if formula:
             if current is None or not _goes_on(current, formula, row):
                 display.chains.append(current := Chain(arrow=_arrow(row[:3])))

@@ -1,0 +1,34 @@
+"""Letters that vary with another though they are not written with it, as η does after "let η = 1/√t"."""
+
+from collections.abc import Iterable, Sequence
+
+from ltsym.documents.prose.said import Definition, Pairs
+from ltsym.elaborate.conventions import rebuilt
+from ltsym.syntax.latex_in.atoms import BOUND, atom
+from ltsym.terms.sorts import BINDERS, NUMBER
+from ltsym.terms.tree import Term
+
+
+def hidden_dependences(definitions: Sequence[Definition], said: Iterable[tuple[str, str]]) -> Pairs:
+    """Of plain letters, by their definitions and by what is `said` in words."""
+    plain = [each for each in definitions if each.pattern.op == "var"]
+    found = {*said, *[(each.pattern.name, x.name) for each in plain for x in each.value.free]}
+    for _ in plain:
+        found |= {(y, x) for y, middle in found for other, x in found if other == middle}
+    return frozenset((y, x) for y, x in found if y != x)
+
+
+def spelt_out(term: Term, moving: Pairs, bound: tuple[Term, ...] = ()) -> Term:
+    """With each such letter a function of the variables that are bound around it."""
+    if term.op in BINDERS:
+        x, *domains, body = term.args
+        outside = [spelt_out(domain, moving, bound) for domain in domains]
+        return Term(term.op, (x, *outside, spelt_out(body, moving, (*bound, x))))
+    if term.op != "var":
+        return rebuilt(term, lambda part: spelt_out(part, moving, bound))
+    xs = [
+        x
+        for x in bound
+        if (term.name, x.name.removesuffix(BOUND)) in moving and term not in bound and term.sort == NUMBER
+    ]
+    return atom(f"{term.name}[{','.join('#' * len(xs))}]", xs) if xs else term
