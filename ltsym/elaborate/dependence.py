@@ -53,12 +53,30 @@ class Dependence:
             if not is_drawn and not any(self.sources.get(name, set()) & over for name in names):
                 for name in names.difference(numbers) or names:
                     self.sources.setdefault(name, set()).update(over)
+        for fact in facts:
+            self._share_draws(outside_averages(fact), random | RANDOM_LETTERS.difference(numbers), numbers)
         measures = {s.name: s for t in averages for s in t.args[1:] if s.op == "var" and s.sort == MEASURE.sort}
         fixed = {name: s for name, s in measures.items() if not self.sources.get(self.letters[s])}
         self.declared_random = tuple([x for x in self.scope.random if x.sort != NUMBER])
         self.scope = replace(self.scope, random=self.declared_random, measures=fixed)
         for term in (*terms, *facts):
             self._explicit(term, ())
+
+    def _share_draws(self, fact: Term, random: set[str], numbers: Collection[str]) -> None:
+        """Were Y fixed, then Y = X would make X constant, and so would X ≤ Y give E[X] ≤ Y."""
+        if fact.op in ("forall", "implies", "and"):
+            for part in fact.args if fact.op == "and" else fact.args[-1:]:
+                self._share_draws(part, random, numbers)
+            return
+        tied = self._letters_of(fact) & random
+        if fact.op == "eq" and not self._draws_in(fact.left):
+            tied |= self._letters_of(fact.left).difference(numbers)
+        for name in tied if (draws := self._draws_in(fact)) else ():
+            self.sources.setdefault(name, set()).update(draws)
+
+    def _draws_in(self, term: Term) -> set[Term]:
+        sources = [x for name in self._letters_of(term) for x in self.sources.get(name, ())]
+        return {*sources, *term.free.intersection(self.scope.laws)}
 
     def _random_letters(self) -> set[str]:
         return {self.letters.get(x, x.name) for x in [*self.scope.random, *self.scope.laws]}

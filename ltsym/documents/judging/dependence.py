@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ltsym.documents.prose.said import Definition, Pairs
 from ltsym.elaborate.conventions import rebuilt
-from ltsym.syntax.latex_in.atoms import BOUND, atom
+from ltsym.syntax.latex_in.atoms import BOUND, GRADIENT, arguments, atom, head
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.tree import Term
 
@@ -24,6 +24,9 @@ def spelt_out(term: Term, moving: Pairs, bound: tuple[Term, ...] = ()) -> Term:
         x, *domains, body = term.args
         outside = [spelt_out(domain, moving, bound) for domain in domains]
         return Term(term.op, (x, *outside, spelt_out(body, moving, (*bound, x))))
+    if head(term).startswith(GRADIENT):  # its first letter names a function
+        f, *points = arguments(term)
+        return atom(head(term), [f, *[spelt_out(x, moving, bound) for x in points]], term.sort)
     if term.op != "var":
         return rebuilt(term, lambda part: spelt_out(part, moving, bound))
     xs = [

@@ -26,7 +26,21 @@ from ltsym.search.operators.tactic import Search
 from ltsym.search.prover import solve
 from ltsym.syntax.latex_in.atoms import INTEGRAL, head, is_unexplained, kind, stems
 from ltsym.syntax.text import to_ascii
-from ltsym.terms.build import FALSE, REALS, RELATIONS, ZERO, absolute, all_of, forall, ge, is_comparison, lt, negation
+from ltsym.terms.build import (
+    FALSE,
+    REALS,
+    RELATIONS,
+    ZERO,
+    absolute,
+    all_of,
+    forall,
+    ge,
+    implies,
+    is_comparison,
+    lt,
+    member,
+    negation,
+)
 from ltsym.terms.clock import SECOND, OutOfTime, budget, uncounted, watching
 from ltsym.terms.definedness import conditions, is_finite_range, is_infinite
 from ltsym.terms.errors import InputError
@@ -175,7 +189,7 @@ def _denies(claim: Claim, wanted: list[Term]) -> bool:
 
 def _is_proved(statement: Term, given: list[Term], timeout: float, hints: Sequence[Hint] = ()) -> bool:
     sizes = DIMENSION_FACTS if DIMENSION in all_of([statement, *given]).free else ()
-    prepared = granted(statement, (*given, *sizes))
+    prepared = granted(statement, (*map(_where_defined, given), *sizes))
     goal = obligation(statement, prepared)
     is_scalar = not has_operators(statement, *prepared)
     proof = solve(goal, timeout, ROUNDS) if is_scalar else Search(hints).solve(goal, timeout)
@@ -185,6 +199,16 @@ def _is_proved(statement: Term, given: list[Term], timeout: float, hints: Sequen
     if (record := _record.get()) is not None:
         record.append(certificate)
     return True
+
+
+def _where_defined(fact: Term) -> Term:
+    """A hypothesis is also that its terms are defined, and 1/n is not for every n."""
+    if fact.op != "forall":
+        return fact
+    x, domain, body = fact.variable, fact.domain, _where_defined(fact.body)
+    own = [c for c in conditions(body) if x in c.free and not is_index(x, c) and (domain is REALS or c.free == {x})]
+    needed = [c for c in own if c.op in (*RELATIONS, "in", "or") and not Context().assume(member(x, domain)).evident(c)]
+    return Term("forall", (x, domain, implies(all_of(needed), body) if needed else body))
 
 
 @uncounted
