@@ -1,5 +1,6 @@
 """Read the documents, judge their chains on every core, and gather the report."""
 
+import gc
 import os
 import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -23,7 +24,7 @@ from ltsym.syntax.latex_in.tokens import text_of
 from ltsym.terms.clock import watching
 
 ALONE_SECONDS = 1.0  # of work before other processes are worth starting
-BATCH = 8  # chains
+BATCH, MANY = 8, 200  # chains: for one call of a worker, and that surely take longer than that
 
 Work = tuple[Task, frozenset[int]]
 Judged = tuple[str, list[Finding], bool]  # a chain's key, its findings, and whether another run would find the same
@@ -160,7 +161,7 @@ def _with_time_out(finding: Finding) -> Finding:
 
 def _judged(work: dict[str, Work], timeout: float, jobs: int | None) -> Iterator[Judged]:
     waiting, start = list(work.items())[::-1], monotonic()
-    while waiting and (jobs == 1 or len(waiting) <= BATCH or monotonic() - start < ALONE_SECONDS):
+    while waiting and (jobs == 1 or len(waiting) <= BATCH or len(work) < MANY and monotonic() - start < ALONE_SECONDS):
         yield from judge_batch([waiting.pop()], timeout)
     if not waiting:
         return
@@ -186,4 +187,5 @@ def _serve(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(200_000)  # as in the command line's own process
     Thread(target=watch, daemon=True).start()

@@ -12,6 +12,7 @@ from ltsym.documents.prose.sentence import MARK, Place, Sentence
 from ltsym.kernel.context import Context
 from ltsym.syntax.latex_in.atoms import kind
 from ltsym.terms.build import eq, is_comparison, negation
+from ltsym.terms.clock import remembered
 from ltsym.terms.tree import Term
 
 _DEPENDENT = re.compile(
@@ -162,6 +163,7 @@ def _as_limit(definition: Definition) -> Term | None:
     return eq(definition.pattern, definition.value) if is_number else None
 
 
+@remembered(4_000)
 def _excludes(first: Term, second: Term) -> bool:
     """Or only touch, as two cases do."""
     if first.free != second.free:
