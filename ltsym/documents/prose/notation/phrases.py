@@ -27,6 +27,9 @@ BE = r",? (?:(?:will|shall|now|here|always|also|to) )*(?:be|is|are|denotes?|stan
 _ADJECTIVES = (
     r"(?:(?!(?:of|in|on|for|to|from|by|with|than|and|that|over|at) )(?:[a-z-]+|" + ANY + r"(?:-[a-z]+)?),? ){0,5}?"
 )
+_RANGE = math(r"\\?[A-Za-z]+(?:\\geq?|>) ?\d+")
+# A comma may go on to something else: "random variables, K ≥ 2", "random variables, A a finite set".
+_APPOSING = rf",(?!(?<=s,) {_RANGE}| {LIST} (?:an?|the|be|denotes?)\b)"
 MEANS = re.compile(
     r"\b(?:denot|mean(?:s|t)\b|we mean|stands? for|writ(?:e|ten|ing)|refers? to|defin|reserve|understood)"
 )
@@ -71,4 +74,4 @@ def described(text: str, noun: str, before: str | None = None) -> str:
     said = re.findall(rf"({LIST}){BE} {_ADJECTIVES}(?:{noun})\b", text)
     said += re.findall(rf"\bdenote by ({LIST}) {_ADJECTIVES}(?:{noun})\b", text)
     said += re.findall(rf"\b(?:write|use) ({LIST}) (?:for|to denote) {_ADJECTIVES}(?:{noun})\b", text)
-    return " ".join([*said, *re.findall(rf"\b(?:{before or noun}),? (?:by )?({LIST})", text)])
+    return " ".join([*said, *re.findall(rf"\b(?:{before or noun})(?:{_APPOSING})? (?:by )?({LIST})", text)])
