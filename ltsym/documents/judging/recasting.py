@@ -30,11 +30,11 @@ from ltsym.syntax.latex_in.atoms import (
     stems,
 )
 from ltsym.syntax.layout import factors
-from ltsym.terms.build import ONE, REALS, absolute, all_of, exp, is_comparison, le, mul, sqrt
+from ltsym.terms.build import ONE, REALS, absolute, all_of, exp, is_comparison, le, member, mul, sqrt
 from ltsym.terms.definedness import is_finite_range, is_infinite, literal
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.substitution import body_at, fresh
-from ltsym.terms.tree import Term, node, subterms, var
+from ltsym.terms.tree import Term, node, subterms, var, variables
 
 _GAMMA, _COUNTS = "Gamma(#)", ("factorial", "binomial", "integral", "pi")
 _PAIRS = {"(#\\ne#)": "ne", "(#<#)": "lt", "(#>#)": "gt"}  # below a sum
@@ -163,8 +163,10 @@ def _within_one_range(step: Term, chain: Chain) -> Iterator[Recasting]:
         return
     places = {place for t in spans for place in _places_of(t)}
     loose = [t for t in binders if t not in spans]
-    if is_whole(span, chain) and all(head(t.domain) in _PAIRS or places & _places_of(t) for t in loose):
-        yield Recasting(partial(_within, span, _valued(step)), f"each index runs within {shown(span)}")
+    if is_whole(span, chain) and all(head(t.domain).rstrip() in _PAIRS or places & _places_of(t) for t in loose):
+        left_out = {y for t in loose if head(t.domain) in _PAIRS for y in arguments(t.domain)} & _valued(step)
+        facts = tuple(member(y, span) for y in variables(*left_out - span.free))
+        yield Recasting(partial(_within, span, _valued(step)), f"each index runs within {shown(span)}", facts)
 
 
 def _places_of(binder: Term) -> set[tuple[str, int]]:

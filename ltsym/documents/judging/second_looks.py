@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ltsym.documents.findings import FLAGS, Finding
 from ltsym.documents.judging import echoes, excuses, tails
+from ltsym.documents.judging.binders import misbound, self_difference
 from ltsym.documents.judging.carried import miscarried
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.edits import Edit, Slip
@@ -267,6 +268,25 @@ def _stray(look: Look) -> Sign | None:
 
 
 @rule(
+    "idle-index",
+    "a sum or an optimum runs over a letter that its term lacks, and the term has another in its place",
+    r"\[ \hat L = \frac1n \sum_{i=1}^n \ell(h, z_j) \]",
+)
+def _idle_index(look: Look) -> Sign | None:
+    found = misbound(look.chain, look.step)
+    return found and Sign("it runs over {}, but its term has {}".format(*found))
+
+
+@rule(
+    "self-difference",
+    "a length, a denominator or the term of a sum is a thing less itself",
+    r"\[ P_n(f - f') \le P_n |f - f| \]",
+)
+def _self_difference(look: Look) -> Sign | None:
+    return Sign(f"it has {part}, which is 0") if (part := self_difference(look.chain, look.step)) else None
+
+
+@rule(
     "no-probability",
     "it compares a probability with a number that is at least 1",
     r"By Hoeffding's inequality, \[ \Pr(|\bar X - \mu| \ge t) \le 2 e^{2 n t^2}. \]",
@@ -288,12 +308,12 @@ def _turned_tail(look: Look) -> Sign | None:
 
 @rule(
     "free-confidence",
-    "the upper bound improves as its chance of failing falls",
+    "the bound improves as its chance of failing falls",
     r"With probability $1 - \delta$, \[ L(h) \le \hat L(h) + \sqrt{\frac{\ln|H| - \ln(2/\delta)}{2n}}. \]",
 )
 def _free_confidence(look: Look) -> Sign | None:
     cost = tails.rewarded_confidence(look.chain, look.step) if not look.chain.said.required else ""
-    return Sign(f"its right side falls as {cost} grows") if cost else None
+    return Sign(f"it says more as {cost} grows") if cost else None
 
 
 # The dearest comes last, as all share one budget.

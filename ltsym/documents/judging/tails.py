@@ -7,13 +7,13 @@ from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.passages import REACH_BEFORE, Task
 from ltsym.documents.prose.wording import ISLAND
-from ltsym.letters import COUNTING_LETTERS
+from ltsym.letters import COUNTING_LETTERS, SAMPLE_LETTERS
 from ltsym.syntax.latex_in.atoms import EXPECTATION, NORM, PROBABILITY, VARIANCE, head, kind, stems
 from ltsym.syntax.latex_in.vocabulary import COMPARISONS
 from ltsym.syntax.layout import factors
 from ltsym.terms.build import ONE, ZERO, E
 from ltsym.terms.definedness import literal
-from ltsym.terms.tree import Term, subterms
+from ltsym.terms.tree import Term, subterms, var
 
 CONFIDENCE = "delta"
 NEAR = 3  # sentences
@@ -22,9 +22,8 @@ _FROM_ABOVE = re.compile(
     r"hoeffding|chernoff|markov(?!.{0,3}(?:chain|process|decision|kernel))|chebyshev|bernstein|bennett|mcdiarmid|azuma"
     r"|union bound|sub-?gaussian|concentration"
 )
-_FROM_BELOW = re.compile(
-    r"lower|below|anti|reverse|converse|tight|optimal|match|exists?|contra|impossib|inverse|slud|\bnot\b"
-)
+_OF_LOWER_BOUNDS = re.compile(r"lower|from below|anti-?conc|reverse|converse|tight|minimax|contra[dp]|impossib|slud")
+_FROM_BELOW = re.compile(rf"{_OF_LOWER_BOUNDS.pattern}|below|anti|optimal|match|exists?|contra|inverse|\bnot\b")
 _LIKELY = re.compile(r"1 ?- ?\\delta")
 
 
@@ -55,7 +54,9 @@ def is_turned(chain: Chain, step: int) -> bool:
         return is_generating and is_named or kind(bound) == CONFIDENCE and _growth(left) < 0 < _weight(left)
     if bound.op == "add" and len(bound.args) == 2 and bound.args[0] is ONE and bound.args[1].op == "neg":
         way, bound = {"l": "g", "g": "l"}.get(way, ""), bound.args[1].operand
-    is_two_sided = "\\lvert" in chain.task.sides[step] and not _FROM_BELOW.search(_words_near(chain.task, REACH_BEFORE))
+    is_two_sided = "\\lvert" in chain.task.sides[step] and not _OF_LOWER_BOUNDS.search(
+        _words_near(chain.task, REACH_BEFORE)
+    )
     if _growth(bound) < 0:  # times a count it is above 1 for a small deviation
         return way == "g" and (
             is_named and not _is_shrunk(bound) or _weight(bound) > 0 or is_two_sided and _weight(bound) == 0
@@ -65,14 +66,17 @@ def is_turned(chain: Chain, step: int) -> bool:
 
 
 def rewarded_confidence(chain: Chain, step: int) -> str:
-    """The log(1/δ) that an upper bound loses by, so that a smaller δ gives a better one."""
-    left, bound = chain.sides[step : step + 2]
-    if _way(chain, step) != "l" or not left or not bound or CONFIDENCE in stems(left) or not left.free:
+    """The log(1/δ) that a bound gains by, so that a smaller δ gives a better one."""
+    way, (left, bound) = _way(chain, step), chain.sides[step : step + 2]
+    if way not in "lg" or not left or not bound or CONFIDENCE in stems(left) or not left.free:
+        return ""
+    is_a_condition = left.op in ("var", "mul", "div", "pow") or not bound.free & set(map(var, SAMPLE_LETTERS))
+    if way == "g" and (is_a_condition or _FROM_BELOW.search(_words_near(chain.task, 1))):  # such as n ≥ log(1/δ)/ε
         return ""
     if not _LIKELY.search(" ".join([*chain.task.before[-1:], chain.task.lead, chain.task.trail])):
         return ""
     costs = [t for t in subterms(bound) if t.op == "log" and t.operand.op == "div" and _is_confidence(t.operand)]
-    return shown(costs[0]) if costs and all(_slope(bound, cost) < 0 for cost in costs) else ""
+    return shown(costs[0]) if costs and all(_slope(bound, cost) == (1 if way == "g" else -1) for cost in costs) else ""
 
 
 def _is_confidence(ratio: Term) -> bool:

@@ -202,10 +202,10 @@ def bound_by(reader: Reader, op: str, command: str, lower: Pieces, upper: Pieces
     sides = split(lower, [*tex.RELATIONS, ":"])
     counts = op in ("sum", "prod")
     unsaid = typed.UNSAID if reader.alone else REALS
-    if not reader.alone and not upper and [piece.text for piece in lower] == ["\\substack"]:
-        first, *rows = split(lower[0].inside, ["\\\\"])
-        ((x, domain),) = _only(bound_by(reader, op, command, first, ()))
-        if rows and domain.op == "range":
+    first, *rows = _rows(lower, upper) if not reader.alone else [lower]
+    if rows:
+        ((x, domain),) = _only(bound_by(reader, op, command, first, upper))
+        if domain.op == "range":
             return [(x, node("filter", x, domain, all_of(map(reader.statement, rows))))]
     if signs == ["="]:
         span = node("range", reader.expression(sides[1]), reader.expression(upper)) if upper else reader.span(sides[1])
@@ -241,6 +241,14 @@ def bound_by(reader: Reader, op: str, command: str, lower: Pieces, upper: Pieces
         (x,) = _only([v for v in subject.free if v.sort == NUMBER])
         return [(x, node("filter", x, unsaid, reader.statement(lower)))]
     raise Unreadable(f"the range of {command}_{{{spell(lower)}}} is not understood")
+
+
+def _rows(lower: Pieces, upper: Pieces) -> list[Pieces]:
+    """A range, and then its conditions: those of a stack, or the j ≠ i of j = 1, j ≠ i."""
+    is_stacked = [piece.text for piece in lower] == ["\\substack"]
+    first, *rows = split(lower[0].inside, ["\\\\"]) if is_stacked else split(lower, ",")
+    leaves_out = len(first) > 2 and all(row[:1] == first[:1] and spell(row[1:2]).strip() == "\\ne" for row in rows)
+    return [first, *rows] if is_stacked and not upper or leaves_out else [lower]
 
 
 def quantified(reader: Reader, pieces: Pieces) -> Head:

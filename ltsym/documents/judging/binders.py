@@ -1,0 +1,91 @@
+"""Slips in what a sum runs over: its term has another index than its own, or takes a thing from itself."""
+
+import re
+from collections.abc import Iterator
+
+from ltsym.documents.judging.claims import Chain
+from ltsym.documents.judging.showing import shown
+from ltsym.documents.prose.islands import is_symbol
+from ltsym.documents.prose.wording import ISLAND, plain_letter
+from ltsym.letters import INDEX_LETTERS
+from ltsym.syntax.latex_in.atoms import NORM, arguments, head, is_unexplained, is_unsaid, kind, stems, subscripts
+from ltsym.terms.sorts import BINDERS
+from ltsym.terms.tree import Term, subterms, var
+
+_IDENTIFIED = re.compile(r"\\?[A-Za-z]+(?:[_^]\S*)? ?= ?\\?[A-Za-z]+(?:[_^]\S*)?")  # as in "put y = x"
+
+
+def misbound(chain: Chain, step: int) -> tuple[str, str] | None:
+    """The variable of a sum or an optimum that its body lacks, and the letter that the body has in its place."""
+    sides = [side for side in chain.sides if side]
+    for side, binder in _new_parts(chain, step):
+        if binder.op not in BINDERS or len(binder.args) != 3 or not _is_idle(binder):
+            continue
+        if binder.op in ("sup", "inf"):
+            others = _namesakes(binder, side)
+        else:
+            members = [(y, i) for y in subterms(binder.body) for i in subscripts(y) if _is_loose(i, side)]
+            is_meant = not _counts(binder) or any(_is_meant(y, i, binder, sides) for y, i in members)
+            others = [] if is_meant else [i for _, i in members]
+        if others:
+            return shown(binder.variable), shown(others[0])
+    return None
+
+
+def self_difference(chain: Chain, step: int) -> str:
+    """An x − x that is a length, a denominator or the term of a sum. Among other terms it is put in on purpose."""
+    texts = [chain.task.lead, *chain.task.remarks, chain.task.trail]
+    if any(_IDENTIFIED.fullmatch(latex) for text in texts for latex in ISLAND.findall(text)):
+        return ""
+    for side, holder in _new_parts(chain, step):
+        is_holder = holder.op in ("abs", "sum", "prod", "div") or kind(holder) == NORM and bool(holder.args)
+        if is_holder and holder is not side or holder.op in ("sum", "prod"):
+            part = holder.args[-1].base if holder.args[-1].op == "pow" else holder.args[-1]
+            is_nought = part.op == "add" and len(part.args) == 2 and part.args[1] is -part.args[0]
+            if is_nought and is_symbol(part.args[0]) and all(other.free for other in filter(None, chain.sides[step:])):
+                return shown(part)
+    return ""
+
+
+def _new_parts(chain: Chain, step: int) -> Iterator[tuple[Term, Term]]:
+    """Those that first stand in this step, each with its side."""
+    first = step + bool(step)
+    earlier = {t for side in chain.sides[:first] if side for t in subterms(side)}
+    return ((side, t) for side in chain.sides[first : step + 2] if side for t in subterms(side) if t not in earlier)
+
+
+def _is_idle(binder: Term) -> bool:
+    return binder.variable.name not in stems(binder.body) and not any(map(is_unexplained, subterms(binder.body)))
+
+
+def _namesakes(best: Term, side: Term) -> list[Term]:
+    """The x* of f(x*) under a minimum over x. Outside a call, the star may be an adjoint."""
+    calls = [t for t in subterms(best.body) if "(" in head(t) and t.args]
+    letters = [x for t in calls for x in (var(kind(t)), *arguments(t)) if x.op == "var" and x.name in stems(side)]
+    is_named = head(best.domain) and not is_unsaid(best.domain) and not is_unexplained(best.domain)
+    return [
+        x for x in letters if is_named and x.name.islower() and plain_letter(x.name) == plain_letter(best.variable.name)
+    ]
+
+
+def _counts(total: Term) -> bool:
+    """Whether it runs over numbers. Over a named set, its term may well be the same for each member."""
+    domain = total.domain
+    return total.op in ("sum", "prod") and (domain.op == "range" or is_unsaid(domain) or head(domain) == "(#=1)")
+
+
+def _is_loose(i: Term, side: Term) -> bool:
+    return i.op == "var" and i.name in INDEX_LETTERS and i in side.free
+
+
+def _is_meant(member: Term, i: Term, total: Term, sides: list[Term]) -> bool:
+    """A constant term also stands by itself, or beside one that varies. The last term of a sum may bound the others."""
+
+    def stands(term: Term) -> bool:
+        if term.op in BINDERS and len(term.args) == 3 and (term.variable is i or _is_idle(term)):
+            return False
+        return term is member or any(map(stands, term.args))
+
+    running = [t for side in sides for t in subterms(side) if t.op == total.op and t.domain is total.domain]
+    is_bounded = any(head(y) == head(member) and t.variable in y.free for t in running for y in subterms(t.body))
+    return any(map(stands, sides)) or is_bounded and i in total.domain.free
