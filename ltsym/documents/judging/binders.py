@@ -5,10 +5,20 @@ from collections.abc import Iterator
 
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.showing import shown
-from ltsym.documents.prose.islands import is_symbol
+from ltsym.documents.prose.islands import is_symbol, island
 from ltsym.documents.prose.wording import ISLAND, plain_letter
 from ltsym.letters import INDEX_LETTERS
-from ltsym.syntax.latex_in.atoms import NORM, arguments, head, is_unexplained, is_unsaid, kind, stems, subscripts
+from ltsym.syntax.latex_in.atoms import (
+    NORM,
+    arguments,
+    head,
+    is_unexplained,
+    is_unsaid,
+    kind,
+    outside_averages,
+    stems,
+    subscripts,
+)
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.tree import Term, subterms, var
 
@@ -27,7 +37,7 @@ def misbound(chain: Chain, step: int) -> tuple[str, str] | None:
             members = [(y, i) for y in subterms(binder.body) for i in subscripts(y) if _is_loose(i, side)]
             is_meant = not _counts(binder) or any(_is_meant(y, i, binder, sides) for y, i in members)
             others = [] if is_meant else [i for _, i in members]
-        if others:
+        if others and not _is_brought_in(others[0], binder, chain):
             return shown(binder.variable), shown(others[0])
     return None
 
@@ -52,6 +62,16 @@ def _new_parts(chain: Chain, step: int) -> Iterator[tuple[Term, Term]]:
     first = step + bool(step)
     earlier = {t for side in chain.sides[:first] if side for t in subterms(side)}
     return ((side, t) for side in chain.sides[first : step + 2] if side for t in subterms(side) if t not in earlier)
+
+
+def _is_brought_in(letter: Term, binder: Term, chain: Chain) -> bool:
+    """As by "in epoch k" or "to each f associate an f′". Under a mean, one variable may stand for its like."""
+    texts = [*chain.task.before[-1:], chain.task.lead, chain.task.trail]
+    parts = [island(latex, chain.numbers) for text in texts for latex in ISLAND.findall(text)]
+    named = {x for part in parts if not part.is_displayed for x in part.subjects}
+    if binder.op in ("sup", "inf"):
+        return {letter, binder.variable} <= named
+    return letter in named or letter.name not in outside_averages(binder.body)
 
 
 def _is_idle(binder: Term) -> bool:

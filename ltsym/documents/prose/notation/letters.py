@@ -186,13 +186,15 @@ def values(text: str) -> Iterator[Override]:
     yield from said([name for name in letters_named(marked) if not is_capital(name)], table.MATRIX)
 
 
-_DATA = r"(?:the |our )?(?:training |observed )?(?:data|sample|observations|draw|outcome)"
+_DATA = r"(?:the |our )?(?:training |observed |current )?(?:data|sample|observations|draw|outcome|stochastic|random)"
 _RANDOM = (
     r"random(?: (?:variable|vector|number|element|time|index|quantit(?:y|ie))s?)?|data-dependent(?: [a-z]+)?"
     r"|estimators?|statistics?|stopping times?"
     r"|(?:gaussian|normal|bernoulli|rademacher|poisson)s?(?: variables?|(?=[,.]))"
     r"|drawn|sampled|(?:uniformly|normally) distributed|output of|erm|empirical (?:risk|mean|average|error)"
     r"|their (?:mean|average|sum|maximum|minimum|median)|sample (?:mean|average|variance)"
+    r"|(?:m(?:ax|in)imum|(?:larg|small)e(?:r|st)|norm|magnitude|eigenvalue)(?! possible| mean| expect)[^.,;]*? "
+    r"(?:sample(?! size| space)|stochastic|observed|i\.i\.d|independent|drawn)"
 )
 _DEPENDS = (
     r"(?:depends?|depending|dependent) (?:up)?on|functions? of"
