@@ -7,7 +7,7 @@ from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.islands import is_symbol, island
 from ltsym.documents.prose.wording import ISLAND, plain_letter
-from ltsym.letters import INDEX_LETTERS
+from ltsym.letters import RUNNING_LETTERS
 from ltsym.syntax.latex_in.atoms import (
     NORM,
     arguments,
@@ -95,7 +95,7 @@ def _counts(total: Term) -> bool:
 
 
 def _is_loose(i: Term, side: Term) -> bool:
-    return i.op == "var" and i.name in INDEX_LETTERS and i in side.free
+    return i.op == "var" and i.name in {*RUNNING_LETTERS, "h"} and i in side.free
 
 
 def _is_meant(member: Term, i: Term, total: Term, sides: list[Term]) -> bool:
