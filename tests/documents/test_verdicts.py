@@ -8,7 +8,7 @@ from ltsym.documents.judging import fixes, verdicts
 # Slips that the rules cannot tell from a step that rests on something unread. They must still never be proved.
 EXCUSED = {"sup_split.tex", "fano.tex", "young.tex", "chaining.tex"}
 # Those that a description of their symbols might excuse, or that have no counterexample small enough to replay.
-WARNED = {"momentum.md", "importance.tex", "massart.tex"}
+WARNED = {"momentum.md", "importance.tex"}
 
 
 def documents(name):

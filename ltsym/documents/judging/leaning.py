@@ -11,7 +11,7 @@ from ltsym.documents.findings import Finding
 from ltsym.documents.judging.citations import hints_in
 from ltsym.documents.judging.claims import Chain, is_vacuous
 from ltsym.documents.judging.plugging import pluggings
-from ltsym.documents.judging.premises import Premise, premises, tight
+from ltsym.documents.judging.premises import Premise, one_sided, premises, quantities, tight
 from ltsym.documents.judging.proving import (
     conventions_used,
     independence,
@@ -33,7 +33,7 @@ from ltsym.models.ranges import Range
 from ltsym.models.surveys import POSITIVE, SIGNED, UNMODELLED, Survey, outcome_in
 from ltsym.models.worlds import World
 from ltsym.search.operators.hints import Hint
-from ltsym.syntax.latex_in.atoms import AVERAGES, head, stems
+from ltsym.syntax.latex_in.atoms import AVERAGES, head, is_member, stems
 from ltsym.terms.build import is_comparison
 from ltsym.terms.clock import SECOND, OutOfTime, OutOfWork, budget, uncounted
 from ltsym.terms.definedness import is_infinite, literal
@@ -113,23 +113,35 @@ def _ways(chain: Chain, written: Term) -> list[Chain]:
 def _from_some(
     ways: Sequence[Chain], step: int, written: Term, chosen: Sequence[Premise], timeout: float
 ) -> Finding | None:
-    for used, chain in product(dict.fromkeys(tuple(chosen[:count]) for count in (1, 3, None) if chosen), ways):
+    kept = {chain: [each for each in chosen if not _is_folded(each, chain)] for chain in ways}
+    for used, chain in dict.fromkeys((tuple(kept[way][:n]), way) for n in (1, 3, None) for way in ways if kept[way]):
         if found := _as_lowered(chain, step, written, used, timeout):
             return _with_fewest(found, partial(_as_lowered, chain, step, written, timeout=timeout), used)
     return None
 
 
 def from_premises(chain: Chain, step: int, written: Term, chosen: Sequence[Premise], timeout: float) -> Finding | None:
-    """From as few of them as will do."""
+    """From as few of them as will do. Where they are surely needed, the budget goes to them first."""
     ways = _ways(chain, written)
-    for way in reversed(ways):
-        if found := _as_typed(way, step, written, [], timeout):
-            return found
-    if found := _from_some(ways, step, written, chosen, timeout):
-        return found
-    if chosen and (found := _as_typed(chain, step, written, chosen[:3], timeout)):
-        return _with_fewest(found, partial(_as_typed, chain, step, written, timeout=timeout), chosen[:3])
+    is_needed = any(map(is_member, one_sided(written) & quantities(*[each.claim for each in chosen[:3]])))
+    tries = [partial(_by_theories, ways[::-1], step, written, []), partial(_from_some, ways, step, written, chosen)]
+    tries += [partial(_by_theories, ways, step, written, chosen)] if chosen else []
+    return next(filter(None, (each(timeout) for each in ([*tries[1:], tries[0]] if is_needed else tries))), None)
+
+
+def _by_theories(
+    ways: Sequence[Chain], step: int, written: Term, chosen: Sequence[Premise], timeout: float
+) -> Finding | None:
+    for way in ways:
+        used = [each for each in chosen if not _is_folded(each, way)][:3]
+        if (used or not chosen) and (found := _as_typed(way, step, written, used, timeout)):
+            return _with_fewest(found, partial(_as_typed, way, step, written, timeout=timeout), used)
     return None
+
+
+def _is_folded(premise: Premise, chain: Chain) -> bool:
+    """Whether it would put in a definition that is being left out."""
+    return bool(premise.definition and any(premise.definition.pattern is each.pattern for each in chain.folded))
 
 
 def applicable(chain: Chain, step: int, written: Term, timeout: float) -> list[Premise]:

@@ -9,6 +9,7 @@ from ltsym.documents.judging.claims import OPERATORS, Chain, core
 from ltsym.documents.judging.rewriting import expanded, unsigned
 from ltsym.documents.prose.facts import Known, composed, known
 from ltsym.documents.prose.islands import is_range, is_symbol, named
+from ltsym.documents.prose.revisions import other_setting
 from ltsym.documents.prose.said import Definition, Reach
 from ltsym.documents.prose.scope import Fact, Role
 from ltsym.documents.prose.wording import DERIVED, DISPLAYED, EVERYWHERE
@@ -148,6 +149,8 @@ def _reaches(fact: Fact, said: Known, chain: Chain, written: Term) -> bool:
     """What holds in one case, or on an event, says nothing of an average."""
     if not fact.is_cited and not chain.said.ended.isdisjoint(said.claims):
         return False
+    if not fact.is_cited and other_setting(fact.sentence, chain.task.lead).startswith(("a ", "an ")):
+        return False  # it is of another kind of point
     if not fact.is_local:
         return True
     own = set(subterms(said.claims[0]))  # it may bound the very average

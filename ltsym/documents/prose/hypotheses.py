@@ -36,7 +36,7 @@ from ltsym.syntax.latex_in.atoms import (
 from ltsym.terms.build import REALS, ZERO, absolute, all_of, eq, forall, ge, gt, implies, integer, le, lt, member
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import BINDERS
-from ltsym.terms.tree import Term, subterms
+from ltsym.terms.tree import Term, subterms, variables
 
 FRESH = 4  # sentences for which a value given to a symbol is surely still meant
 
@@ -55,6 +55,7 @@ _DISTRIBUTIONS = [
     re.compile(rf"{LISTED}{IS} (?:the )?{SOME}{_PROBABILITIES}(?: (?:on|over) (?P<outcomes>{MARK})|{PLAIN_END})"),
     re.compile(rf"\b(?:an?|the|any|two|all|every|for) {_PROBABILITIES} {LISTED}(?: (?:on|over) (?P<outcomes>\S+))?"),
 ]
+_UNIT, _VALUED = re.compile(r"\\in ?\[(?:0|-1), ?\+?1\]$"), re.compile(r"\b(?:loss(?:es)?|rewards?|costs?) §")
 _SIMPLEX = re.compile(r"\\in\\Delta_\{(\w)\}$")
 _MONOTONE = re.compile(
     rf"(?P<x>{MARK}){IS} (?:an? )?(?:(?:positive|strictly|monotonically),? (?:and )?)*"
@@ -200,7 +201,7 @@ class _Reading:
         elif part.shape == "vector":
             self.said.facts += [self._generalised(member(x, REALS)) for x in part.subjects]
         elif part.claims and all(map(is_range, part.claims)) and not self._is_quantified(part, found.end()):
-            self.said.facts += [self._generalised(claim) for claim in part.claims]
+            self.said.facts += [self._of_each_point(self._generalised(claim), part) for claim in part.claims]
             if simplex := _SIMPLEX.search(part.latex):
                 self.said.distributions |= dict.fromkeys(part.subjects, f"[{simplex[1]}]")
         elif definitions:
@@ -278,6 +279,16 @@ class _Reading:
         for x in [x for x in dict.fromkeys(indices) if x.name not in particular]:
             if x is EACH_INDEX or x.name in INDEX_LETTERS and x.name not in self.free and x in claim.free:
                 claim = forall(x, REALS, claim)
+        return claim
+
+    def _of_each_point(self, claim: Term, part: Island) -> Term:
+        """A loss ℓ(h, z) ∈ [0, 1] is so at each point of which the text says nothing else."""
+        others = [each for each in self.sentence.islands if each is not part]
+        named = {x for each in others if each.shape != "drawn" for x in each.subjects}
+        named |= {x for fact in self.said.facts for x in fact.free} | {d.pattern for d in self.said.definitions}
+        is_a_loss = _UNIT.search(part.latex) and _VALUED.search(self.sentence.words)
+        for x in variables(*[x for f in part.subjects if "(" in head(f) and is_a_loss for x in arguments(f)]):
+            claim = forall(x, REALS, claim) if x in claim.free and x not in named else claim
         return claim
 
     def _general_fact(self, part: Island, end: int) -> None:

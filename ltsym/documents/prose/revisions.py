@@ -27,7 +27,9 @@ _NAMED = re.compile(r"\b(?:let|consider|suppose|assume|define|denote by|call|tak
 _REVISING = re.compile(r"\b(?:now|suppose|assume|let|take)\b")
 _RENEWING = re.compile(r"\b(?:now|instead|extend|generali[sz]|generally|relax|in fact|also (?:holds|true|valid))")
 _ELSEWHERE = re.compile(r"\b(?:extends? to|generali[sz]es to|switch\w* to|relabel)")
-_SETTING = re.compile(r"(in|for) (?!particular|fact|addition|general|all|every|each|any)([a-z -]+?)(?:,| §|$)")
+_SETTING = re.compile(
+    r"(in|on|for) (?!particular|the (?:other|one) hand|fact|addition|general|all|every|each|any)([a-z -]+?)(?:,| §|$)"
+)
 _FREED = re.compile(
     rf"\b(?:general|arbitrary|(?:all|any) real|holds for some) ({MARK})|({MARK}) (?:be|is) (?:any|arbitrary|now)\b"
 )
@@ -45,8 +47,7 @@ def withdraw(sentence: Sentence, said: Said) -> None:
     for found in _FREED.finditer(sentence.words) if sentence.place is not Place.TRAIL else ():
         freed = set(sentence.at(found[1] or found[2]).subjects)
         _forget(said, {limit for limit in _limits(said.facts, said.definitions) if freed & {*limit.args}})
-    settings = [each.groups() for each in map(_SETTING.match, (_words(before), sentence.words)) if each]
-    if len(set(settings)) == 2 and settings[0][0] == settings[1][0]:  # "In classification ... In regression ..."
+    if other_setting(before, sentence.text):
         _forget(said, set(_limits(stated, defined)))
     if _ELSEWHERE.search(sentence.words) and not any(part.claims for part in sentence.islands):
         _forget(said, set(_limits(said.facts, said.definitions)) - said.supposed)
@@ -73,6 +74,12 @@ def withdraw(sentence: Sentence, said: Said) -> None:
         if _NAMED.search(before) and not any(is_range(claim) for claim in part.claims):
             gone = [fact for name in named for fact in said.optima.pop(name, ())]
             said.facts = [fact for fact in said.facts if fact not in gone]
+
+
+def other_setting(earlier: str, later: str) -> str:
+    """That of the second of two sentences that begin "In classification" and "In regression"."""
+    first, second = (_SETTING.match(_words(text)) for text in (earlier, later))
+    return second[2] if first and second and first[1] == second[1] and first[2] != second[2] else ""
 
 
 def _words(text: str) -> str:
