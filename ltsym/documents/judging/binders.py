@@ -99,7 +99,7 @@ def _is_loose(i: Term, side: Term) -> bool:
 
 
 def _is_meant(member: Term, i: Term, total: Term, sides: list[Term]) -> bool:
-    """A constant term also stands by itself, or beside one that varies. The last term of a sum may bound the others."""
+    """A constant term also stands by itself, or beside one that varies. The last term may bound the others."""
 
     def stands(term: Term) -> bool:
         if term.op in BINDERS and len(term.args) == 3 and (term.variable is i or _is_idle(term)):
@@ -107,5 +107,4 @@ def _is_meant(member: Term, i: Term, total: Term, sides: list[Term]) -> bool:
         return term is member or any(map(stands, term.args))
 
     running = [t for side in sides for t in subterms(side) if t.op == total.op and t.domain is total.domain]
-    is_bounded = any(head(y) == head(member) and t.variable in y.free for t in running for y in subterms(t.body))
-    return any(map(stands, sides)) or is_bounded and i in total.domain.free
+    return any(map(stands, sides)) or i in total.domain.free and not all(map(_is_idle, running))

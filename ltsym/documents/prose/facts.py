@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ltsym.documents.prose import wording as words
-from ltsym.documents.prose.islands import Island, is_partial, is_range, is_symbol, named
+from ltsym.documents.prose.islands import Island, is_assignment, is_partial, is_range, is_symbol, named
 from ltsym.documents.prose.scope import Fact, Role
 from ltsym.documents.prose.sentence import MARK, Place, Sentence, read_sentence
 from ltsym.documents.reading.outline import UNREAD
@@ -125,6 +125,8 @@ def _claims(part: Island, numbers: frozenset[str], conventions: Conventions) -> 
     places = list(sides)
     spans = [(places[0], places[-1]), *zip(places, places[1:], strict=False)] if len(places) > 1 else []
     claims = [node(op, sides[a], sides[b]) for a, b in spans if (op := composed(signs[a:b]))]
+    if any(map(is_assignment, claims)):
+        return ()
     if part.signs[-1] == tex.DEFINES and claims and not head(claims[-1].args[0]):  # written with =:
         return (eq(*claims[-1].args[::-1]), *claims[:-1])
     if part.signs[0] == tex.DEFINES and claims[1:] and claims[0].op != "eq" == claims[1].op:  # x := a ≤ b

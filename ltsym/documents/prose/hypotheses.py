@@ -10,7 +10,7 @@ from ltsym.documents.prose import independence, optima, properties
 from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.doubts import note_doubts
 from ltsym.documents.prose.in_force import NEAR, passages
-from ltsym.documents.prose.islands import EACH_INDEX, Island, apart, is_partial, is_range, is_symbol
+from ltsym.documents.prose.islands import EACH_INDEX, Island, apart, is_assignment, is_partial, is_range, is_symbol
 from ltsym.documents.prose.natures import note_natures
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.revisions import reconcile, withdraw
@@ -207,7 +207,7 @@ class _Reading:
         elif definitions:
             for definition in definitions:
                 self._define(self._for_every(definition, found.end()))
-        elif part.claims and stance == "assumed":
+        elif part.claims and stance == "assumed" and not any(map(is_assignment, part.claims)):
             self._general_fact(part, found.end())
         else:
             return

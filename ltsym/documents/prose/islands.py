@@ -80,6 +80,11 @@ def is_range(claim: Term) -> bool:
     return claim.op in ("lt", "le", "gt", "ge", "ne") and bool(sides) and all(map(is_symbol, sides))
 
 
+def is_assignment(claim: Term) -> bool:
+    """As w = w − ηg is. Taken as a fact, it would make g vanish."""
+    return claim.op == "eq" and claim.left.op == "var" and claim.right.op == "add" and claim.left in claim.right.args
+
+
 def is_partial(part: Island, symbol: Term) -> bool:
     """Whether a condition leaves out some of the symbol's indices or arguments: i ∈ S, t ≤ T₀, |x| ≤ 1."""
     if part.is_displayed or "=" in part.signs or tex.DEFINES in part.signs or not part.signs:
