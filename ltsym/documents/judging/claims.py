@@ -1,6 +1,5 @@
 """A chain's steps as they can be read, and each reading as a claim with its hypotheses."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
@@ -8,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import combinations
 
+from ltsym.documents.judging import usage
 from ltsym.documents.judging.dependence import hidden_dependences, spelt_out
 from ltsym.documents.judging.derivatives import dependences, differentiated
 from ltsym.documents.judging.lowering import Lowering
@@ -21,7 +21,7 @@ from ltsym.documents.prose.islands import is_range, is_symbol, island
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.said import Definition, Pairs
 from ltsym.documents.prose.sentence import Place
-from ltsym.documents.prose.wording import ISLAND, KINDS, letters_in, respelt
+from ltsym.documents.prose.wording import ISLAND, KINDS, respelt
 from ltsym.elaborate.conventions import RANDOM_LETTERS, Conventions
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import (
@@ -121,20 +121,20 @@ class Chain:
 
     def _numbers(self) -> frozenset[str]:
         """The letters before which a bracket is a factor. A fact in scope may show that of one that seems called."""
-        indexed = _with_bracketed_superscripts(self.task)
+        indexed = usage.with_bracketed_superscripts(self.task)
         declared = frozenset(_declared_numbers(self.task, self.conventions)) - indexed
         first = list(filter(None, (self._side(latex, declared) for latex in self.task.sides)))
-        used = {name for side in first for name in _used_as_numbers(side)}
-        doubtful = _called(first) - used
+        used = {name for side in first for name in usage.used_as_numbers(side)}
+        doubtful = usage.called(first) - used
         facts = [known(fact, declared, self.conventions) for fact in self.task.facts if doubtful]
         nearby = [claim for said in facts if said for claim in said.claims]
-        used |= {name for claim in nearby for name in _used_as_numbers(claim)} & doubtful
+        used |= {name for claim in nearby for name in usage.used_as_numbers(claim)} & doubtful
         parts = [t for term in (*first, *nearby) for t in subterms(term)]
-        applied = {head(t).partition("(")[0] for t in parts if _is_call(t)}
+        applied = {head(t).partition("(")[0] for t in parts if usage.is_call(t)}
         rows = [t for t in parts if t.op == "apply" and head(t) == TRANSPOSE]
-        is_no_horizon = any(map(_is_row, rows)) and "T" not in stems(*first)
-        arrays = {head(t.args[1]) for t in rows if _is_row(t) or is_no_horizon and head(t.args[1])} - declared
-        marks = {*map(as_array, arrays - applied), *map(as_round, _rounds(parts, declared))}
+        is_no_horizon = any(map(usage.is_row, rows)) and "T" not in stems(*first)
+        arrays = {head(t.args[1]) for t in rows if usage.is_row(t) or is_no_horizon and head(t.args[1])} - declared
+        marks = {*map(as_array, arrays - applied), *map(as_round, usage.rounds(parts, declared))}
         with suppress(InputError):
             marks |= {as_chance(name) for latex in self.task.sides for name in names_a_chance(pieces_of(latex))}
         return declared | used - applied - arrays - OPERATORS - indexed | marks
@@ -144,8 +144,8 @@ class Chain:
         sides = list(filter(None, self.sides))
         own = [each for each in self.said.properties if kind(each.subject) in stems(*sides)]
         constants = {head(x) for each in own for sign in properties.signs(each) for x in ranged_by(sign)}
-        applied = {head(t).partition("(")[0] for side in sides for t in subterms(side) if _is_call(t)}
-        return constants & _called(sides) - applied
+        applied = {head(t).partition("(")[0] for side in sides for t in subterms(side) if usage.is_call(t)}
+        return constants & usage.called(sides) - applied
 
     def leaning_on(self, definitions: Sequence[Definition], premises: Sequence[Term]) -> "Chain":
         other = copy(self)
@@ -388,15 +388,6 @@ def _is_usable(mentioned: set[str], symbols: set[str]) -> bool:
     return len(mentioned - symbols) <= 2
 
 
-def _with_bracketed_superscripts(task: Task) -> set[str]:
-    """No one writes a power as w^(t), so the superscripts of such a letter are indices, whatever else it is."""
-    found: set[str] = set()
-    for latex in [*task.sides, *(latex for text, _, _ in passages(task) for latex in ISLAND.findall(text))]:
-        for base in re.findall(r"((?:\\[A-Za-z]+ ?)?\{?[A-Za-z]+\}?)(?:_\w|_\{\w*\})?\^\{\((?:\w|\\[a-z]+)\)\}", latex):
-            found.update(letters_in(base)[-1:])
-    return found | {f"{name}_{{#}}" for name in found}
-
-
 def _declared_numbers(task: Task, conventions: Conventions) -> Iterator[str]:
     """The symbols that the prose compares with something."""
     for text, place, _ in passages(task):
@@ -416,41 +407,3 @@ def _is_numeric(fact: Term) -> bool:
 
 def _is_indexed(term: Term) -> bool:
     return any(arg.free for arg in arguments(term))
-
-
-def _called(sides: Iterable[Term | None]) -> set[str]:
-    calls = [t for side in sides if side for t in subterms(side) if "(" in head(t) and t.args]
-    return {head(t).partition("(")[0] for t in calls}
-
-
-def _rounds(parts: Iterable[Term], numbers: frozenset[str]) -> Iterator[str]:
-    """The letters that stand above a small letter in a norm or an inner product, where it can have no power."""
-    for vector in [x for t in parts if kind(t) in (NORM, INNER) for x in arguments(t)]:
-        for part in vector.args if vector.op == "add" else [vector]:
-            power = part.operand if part.op == "neg" else part
-            if power.op == "pow" and head(power.base)[:1].islower() and head(power.base) not in numbers:
-                yield from stems(power.exponent) - {"T"}
-
-
-def _is_row(term: Term) -> bool:
-    """Whether this is a transposed Latin letter. With T above it, a Greek one may be a number to that power."""
-    return term.op == "apply" and head(term) == TRANSPOSE and len(kind(term.args[1]).removeprefix("bf")) == 1
-
-
-def _is_call(term: Term) -> bool:
-    """Whether this is surely a function's value: f(x), f(x, y)."""
-    return "(" in head(term) and term.op == "apply" and (not term.args[-1].args or "," in head(term).partition("(")[2])
-
-
-def _used_as_numbers(term: Term) -> Iterator[str]:
-    """The symbols that are added, multiplied or divided as they stand."""
-    if term.op in BINDERS:
-        body = term.args[-1]
-        yield from [head(body)] if term.op in ("sum", "prod") and head(body).endswith("}") else _used_as_numbers(body)
-        yield from (head(end) for end in term.args[1].args if term.args[1].op == "range")
-    elif kind(term) != NORM and kind(term) != INNER:
-        is_index = term.op == "pow" and bool(term.args[1].free)
-        for part in arguments(term) if term.op == "apply" else term.args:
-            if term.op != "apply" and head(part) and "(" not in head(part) and not (is_index and part is term.args[0]):
-                yield head(part)
-            yield from _used_as_numbers(part)

@@ -204,7 +204,7 @@ def _is_proved(statement: Term, given: list[Term], timeout: float, hints: Sequen
 def _where_defined(fact: Term) -> Term:
     """A hypothesis is also that its terms are defined, and 1/n is not for every n."""
     if fact.op != "forall":
-        return fact
+        return all_of(map(_where_defined, fact.args)) if fact.op == "and" else fact
     x, domain, body = fact.variable, fact.domain, _where_defined(fact.body)
     own = [c for c in conditions(body) if x in c.free and not is_index(x, c) and (domain is REALS or c.free == {x})]
     needed = [c for c in own if c.op in (*RELATIONS, "in", "or") and not Context().assume(member(x, domain)).evident(c)]

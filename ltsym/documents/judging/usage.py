@@ -1,0 +1,58 @@
+"""What the way in which a letter is written shows it to be: a number, a function, a vector or a round."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ltsym.documents.prose.in_force import passages
+from ltsym.documents.prose.passages import Task
+from ltsym.documents.prose.wording import ISLAND, letters_in
+from ltsym.syntax.latex_in.atoms import INNER, NORM, TRANSPOSE, arguments, head, kind, stems
+from ltsym.terms.sorts import BINDERS
+from ltsym.terms.tree import Term, subterms
+
+
+def with_bracketed_superscripts(task: Task) -> set[str]:
+    """No one writes a power as w^(t), so the superscripts of such a letter are indices, whatever else it is."""
+    found: set[str] = set()
+    for latex in [*task.sides, *(latex for text, _, _ in passages(task) for latex in ISLAND.findall(text))]:
+        for base in re.findall(r"((?:\\[A-Za-z]+ ?)?\{?[A-Za-z]+\}?)(?:_\w|_\{\w*\})?\^\{\((?:\w|\\[a-z]+)\)\}", latex):
+            found.update(letters_in(base)[-1:])
+    return found | {f"{name}_{{#}}" for name in found}
+
+
+def called(sides: Iterable[Term | None]) -> set[str]:
+    calls = [t for side in sides if side for t in subterms(side) if "(" in head(t) and t.args]
+    return {head(t).partition("(")[0] for t in calls}
+
+
+def rounds(parts: Iterable[Term], numbers: frozenset[str]) -> Iterator[str]:
+    """The letters that stand above a small letter in a norm or an inner product, where it can have no power."""
+    for vector in [x for t in parts if kind(t) in (NORM, INNER) for x in arguments(t)]:
+        for part in vector.args if vector.op == "add" else [vector]:
+            power = part.operand if part.op == "neg" else part
+            if power.op == "pow" and head(power.base)[:1].islower() and head(power.base) not in numbers:
+                yield from stems(power.exponent) - {"T"}
+
+
+def is_row(term: Term) -> bool:
+    """Whether this is a transposed Latin letter. With T above it, a Greek one may be a number to that power."""
+    return term.op == "apply" and head(term) == TRANSPOSE and len(kind(term.args[1]).removeprefix("bf")) == 1
+
+
+def is_call(term: Term) -> bool:
+    """Whether this is surely a function's value: f(x), f(x, y)."""
+    return "(" in head(term) and term.op == "apply" and (not term.args[-1].args or "," in head(term).partition("(")[2])
+
+
+def used_as_numbers(term: Term) -> Iterator[str]:
+    """The symbols that are added, multiplied or divided as they stand."""
+    if term.op in BINDERS:
+        body = term.args[-1]
+        yield from [head(body)] if term.op in ("sum", "prod") and head(body).endswith("}") else used_as_numbers(body)
+        yield from (head(end) for end in term.args[1].args if term.args[1].op == "range")
+    elif kind(term) != NORM and kind(term) != INNER:
+        is_index = term.op == "pow" and bool(term.args[1].free)
+        for part in arguments(term) if term.op == "apply" else term.args:
+            if term.op != "apply" and head(part) and "(" not in head(part) and not (is_index and part is term.args[0]):
+                yield head(part)
+            yield from used_as_numbers(part)
