@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ltsym.derive.hypotheses import is_vacuous
+from ltsym.derive.hypotheses import is_vacuous, where_defined
 from ltsym.derive.outcome import Outcome
 from ltsym.derive.verdict_exposition import report
 from ltsym.elaborate.grants import granted
@@ -92,7 +92,7 @@ def decide(
     verdict = Verdict(claim, given := tuple(given))
     try:
         with watching() as watch, time_limit(timeout), planning(timeout):
-            verdict = Verdict(claim, given := granted(claim, given))
+            verdict = Verdict(claim, given := granted(claim, tuple(map(where_defined, given))))
             goal = obligation(claim, given)
             _require_consistent(goal, given)
             scalar = not has_operators(claim, *given)

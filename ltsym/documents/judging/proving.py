@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from functools import partial
 from math import inf
 
+from ltsym.derive.hypotheses import where_defined
 from ltsym.documents.findings import Finding
 from ltsym.documents.judging.claims import Claim, is_a_tautology, is_vacuous, ranged_by
 from ltsym.documents.judging.shapes import IDENTITIES
@@ -35,10 +36,8 @@ from ltsym.terms.build import (
     all_of,
     forall,
     ge,
-    implies,
     is_comparison,
     lt,
-    member,
     negation,
 )
 from ltsym.terms.clock import SECOND, OutOfTime, budget, uncounted, watching
@@ -189,7 +188,7 @@ def _denies(claim: Claim, wanted: list[Term]) -> bool:
 
 def _is_proved(statement: Term, given: list[Term], timeout: float, hints: Sequence[Hint] = ()) -> bool:
     sizes = DIMENSION_FACTS if DIMENSION in all_of([statement, *given]).free else ()
-    prepared = granted(statement, (*map(_where_defined, given), *sizes))
+    prepared = granted(statement, (*map(where_defined, given), *sizes))
     goal = obligation(statement, prepared)
     is_scalar = not has_operators(statement, *prepared)
     proof = solve(goal, timeout, ROUNDS) if is_scalar else Search(hints).solve(goal, timeout)
@@ -199,16 +198,6 @@ def _is_proved(statement: Term, given: list[Term], timeout: float, hints: Sequen
     if (record := _record.get()) is not None:
         record.append(certificate)
     return True
-
-
-def _where_defined(fact: Term) -> Term:
-    """A hypothesis is also that its terms are defined, and 1/n is not for every n."""
-    if fact.op != "forall":
-        return all_of(map(_where_defined, fact.args)) if fact.op == "and" else fact
-    x, domain, body = fact.variable, fact.domain, _where_defined(fact.body)
-    own = [c for c in conditions(body) if x in c.free and not is_index(x, c) and (domain is REALS or c.free == {x})]
-    needed = [c for c in own if c.op in (*RELATIONS, "in", "or") and not Context().assume(member(x, domain)).evident(c)]
-    return Term("forall", (x, domain, implies(all_of(needed), body) if needed else body))
 
 
 @uncounted
