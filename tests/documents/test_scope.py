@@ -16,7 +16,7 @@ def documents(label):
 
 @pytest.mark.parametrize("text", documents("proved"))
 def test_a_step_is_proved_from_the_facts_in_its_scope(check, text):
-    assert check(text).steps[-1].status == "proved"
+    assert check(text, timeout=8).steps[-1].status == "proved"  # the search without them may take all of it
 
 
 @pytest.mark.parametrize("text", documents("open"))

@@ -160,3 +160,9 @@ def test_a_refutation_says_when_a_series_may_diverge():
 def test_what_is_ambiguous_is_refused(claim, given, message):
     with pytest.raises(ltsym.InputError, match=message):
         ltsym.prove(claim, given)
+
+
+def test_a_given_for_all_x_does_not_make_its_terms_defined_everywhere():
+    given = ["a: R -> R", "forall x in R: a(x) <= log(x)"]
+    assert ltsym.prove("y >= 0", given=given).status != "proved"
+    assert ltsym.prove("a(y) <= y - 1", given=[*given, "y > 0"]).status == "proved"

@@ -52,10 +52,12 @@ def in_scope(chain: Chain, step: int, written: Term, timeout: float) -> Finding 
             return found
         if found := _by_plugging_in(chain, step, written, timeout):
             return found
-        if found := by_unrolling(chain, step, written, timeout):
+        may_telescope = written.left.op == "sum"  # then the plain proof lists fewer hypotheses
+        if not may_telescope and (found := by_unrolling(chain, step, written, timeout)):
             return found
         chosen = applicable(chain, step, written, timeout)
-        return _recast(chain, step, written, chosen, timeout) or from_premises(chain, step, written, chosen, timeout)
+        found = _recast(chain, step, written, chosen, timeout) or from_premises(chain, step, written, chosen, timeout)
+        return found or (by_unrolling(chain, step, written, timeout) if may_telescope else None)
     return None
 
 
