@@ -1,5 +1,6 @@
 """The edit that mends an implication, or a step about which a theory knows more than finite models of numbers do."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -20,6 +21,7 @@ from ltsym.documents.judging.showing import shown
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.judging.typed import Typed, typed
 from ltsym.documents.judging.unreal import NotReal
+from ltsym.documents.prose.wording import ISLAND
 from ltsym.elaborate.conventions import rebuilt
 from ltsym.elaborate.statements import Statement
 from ltsym.models.ranges import Scale
@@ -38,6 +40,7 @@ MAX_EDITS, MAX_MENDINGS, MAX_PROOFS = 300, 10, 3
 MODELS = 6
 _RETYPED = (Slip.EXPONENT, Slip.INDEX, Slip.SIGN, Slip.CONSTANT)  # the likeliest first, in a solved recurrence
 _TELLING = (Slip.CONSTANT, Slip.SIGN, Slip.EXPONENT, Slip.FACTOR, Slip.INDEX)
+_ANOTHER_CASE = re.compile(rf"\b(?:If|When) {ISLAND.pattern},?(?: then)?$")
 
 Posing = Callable[[Term], Term]  # from a relation as it is read to what it means
 Test = Callable[[Term], bool | None]  # whether a claim holds in one model
@@ -48,6 +51,8 @@ def mended_implication(chain: Chain, step: int, timeout: float) -> str:
     written = chain.readings(step)[0].value
     before, after = next(iter(chain.implications(step, written)), (written, None))
     if after is not written or not is_comparison(before):
+        return ""
+    if not chain.task.arrow and _ANOTHER_CASE.search(chain.task.lead):
         return ""
     if not chain.task.arrow and Trial(chain.claim(step, before, premise=written)).is_plausible():
         return ""  # it suffices, which may be all that is meant
