@@ -12,7 +12,7 @@ MEASURE_LETTERS = frozenset([*"PQFGS", "bbP", "bbQ", "calD", "mu", "nu", "pi", "
 IDENTITY_NAMES = frozenset(["I", "bfI", "Id"])  # of the identity matrix
 EULER_PRODUCTS = frozenset(["en", "em", "eN"])  # so common that they are typed without a space: log(en/d)
 
-# In choosing a region or typical values, and never in a verdict
+# In choosing a region or typical values, and in a warning; never in a proof or an error
 CONFIDENCE, ACCURACY = "delta", "eps"
 SMALL_LETTERS = frozenset([CONFIDENCE, ACCURACY])  # at most 1/2
 STEP_LETTERS = frozenset(["t", "eta"])  # typically small

@@ -16,7 +16,16 @@ from ltsym.documents.prose.facts import known
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.scope import Role
-from ltsym.documents.prose.wording import CONCLUDED, DEFINING, DISPLAYED, ISLAND, OTHER_SCRIPT, REVISING, letters_in
+from ltsym.documents.prose.wording import (
+    CONCLUDED,
+    DEFINING,
+    DISPLAYED,
+    ISLAND,
+    OTHER_SCRIPT,
+    REVISING,
+    blanked,
+    letters_in,
+)
 from ltsym.letters import INDEX_LETTERS
 from ltsym.terms.build import MIRRORED, all_of
 from ltsym.terms.tree import Term
@@ -79,7 +88,7 @@ def _may_be_turned(chain: Chain) -> bool:
     """It is no condition, nor the second half of the proof of an equation."""
     task, said = chain.task, chain.said
     is_asked_for = task.arrow or may_be_asked_for(task) or said.required and len(task.relations) == 1
-    words = ISLAND.sub("§", " ".join([*task.before[-1:], task.lead])).lower()
+    words = blanked(" ".join([*task.before[-1:], task.lead]))
     return not (is_asked_for or said.unasserted or _CONVERSE.search(words))
 
 
@@ -107,7 +116,7 @@ def _is_derived(task: Task) -> bool:
     """Whether the display is said to follow, or is what a proof is to arrive at."""
     if any(fact.role is Role.CONCLUSION for fact in task.facts):
         return True
-    words = ISLAND.sub("§", task.lead.rpartition(DISPLAYED)[2]).lower()
+    words = blanked(task.lead.rpartition(DISPLAYED)[2])
     return bool(_FOLLOWS.search(words)) and not any(each.search(words) for each in (DEFINING, REVISING, _ANOTHER))
 
 

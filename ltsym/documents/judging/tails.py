@@ -6,8 +6,8 @@ from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.passages import REACH_BEFORE, Task
-from ltsym.documents.prose.wording import ISLAND
-from ltsym.letters import COUNTING_LETTERS, SAMPLE_LETTERS
+from ltsym.documents.prose.wording import blanked
+from ltsym.letters import CONFIDENCE, COUNTING_LETTERS, SAMPLE_LETTERS
 from ltsym.syntax.latex_in.atoms import EXPECTATION, NORM, PROBABILITY, VARIANCE, head, kind, stems
 from ltsym.syntax.latex_in.vocabulary import COMPARISONS
 from ltsym.syntax.layout import factors
@@ -15,7 +15,6 @@ from ltsym.terms.build import ONE, ZERO, E
 from ltsym.terms.definedness import literal
 from ltsym.terms.tree import Term, subterms, var
 
-CONFIDENCE = "delta"
 NEAR = 3  # sentences
 _CHANCE = re.compile(r"(?:\\mathbb\{P\}|\\Pr|\\mathcal\{D\}\^\{\w\}\(\\\{).*[)\]]")
 _FROM_ABOVE = re.compile(
@@ -89,7 +88,7 @@ def _way(chain: Chain, step: int) -> str:
 
 def _words_near(task: Task, sentences: int) -> str:
     texts = [*task.statement, *task.before[-sentences:], task.lead, *task.remarks, task.trail]
-    return ISLAND.sub("§", " ".join(texts)).lower()
+    return blanked(" ".join(texts))
 
 
 def _is_a_chance(chain: Chain, step: int) -> bool:

@@ -111,7 +111,7 @@ def _spoken_of(sentence: str, is_marked: bool = False) -> frozenset[str]:
 
 @lru_cache(maxsize=1024)
 def _words(sentence: str) -> str:
-    return words.ISLAND.sub("§", sentence.replace("§", "")).lower()
+    return words.blanked(sentence.replace("§", ""))
 
 
 @lru_cache(maxsize=1024)

@@ -88,11 +88,11 @@ def read_prose(task: Task, numbers: frozenset[str], free: set[str], conventions:
             _Reading(sentence, said, free, numbers - said.draws.random - RANDOM_LETTERS, conventions).run()
     said.draws.random |= conventions.subjects(Matter.RANDOMNESS, RANDOM)
     said.matrices |= conventions.subjects(Matter.VALUES, MATRIX)
-    last_words = _plain_words(re.split(f"{OPEN}{words.DISPLAYED}[^{CLOSE}]*{CLOSE}", task.lead)[-1])
-    own = " ".join([_plain_words(task.lead), *map(_plain_words, task.remarks), _plain_words(task.trail)])
-    further = " ".join(map(_plain_words, task.before[-NEAR:]))  # a question asked there is seldom this display
+    last_words = words.blanked(re.split(f"{OPEN}{words.DISPLAYED}[^{CLOSE}]*{CLOSE}", task.lead)[-1])
+    own = " ".join([words.blanked(task.lead), *map(words.blanked, task.remarks), words.blanked(task.trail)])
+    further = " ".join(map(words.blanked, task.before[-NEAR:]))  # a question asked there is seldom this display
     further = re.sub(r"\bwhether\b(?! (?:§|the following|this|these|it|we|one)\W)", "", further)
-    around = " ".join([further, *map(_plain_words, [*task.statement, *task.after])])
+    around = " ".join([further, *map(words.blanked, [*task.statement, *task.after])])
     supposed = words.SUPPOSED.search(_OF_AN_EVENT.sub("", f"{own} {around}"))
     supposed = supposed or words.APPROXIMATE.search(own) or words.COUNTERFACTUAL.search(own)
     said.unasserted = supposed[0] if supposed else "its sentence could not be read" if UNREAD in task.lead else ""
@@ -100,10 +100,6 @@ def read_prose(task: Task, numbers: frozenset[str], free: set[str], conventions:
     required = words.REQUIRED.search(clause) or re.search(r"\b(?:solv|deriv|equat(?:e|ing)|balanc|optim)\w*", own)
     said.required = required[0] if required else ""
     return said
-
-
-def _plain_words(text: str) -> str:
-    return words.ISLAND.sub("§", text).lower()
 
 
 @dataclass

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ltsym.documents.prose.wording import DISPLAYED, ISLAND, letters_in
+from ltsym.documents.prose.wording import DISPLAYED, ISLAND, blanked, letters_in
 from ltsym.documents.reading.chains import Chain, read_display
 from ltsym.syntax.latex_in.pieces import nest, spell
 from ltsym.syntax.latex_in.tokens import Token, Unreadable, text_of
@@ -37,7 +37,7 @@ def asserted_inline(sentence: str, formulas: Sequence[Sequence[Token]], in_state
         marked, lead, trail = found[1], sentence[: found.start()], sentence[found.end() :]
         if marked.startswith(DISPLAYED) or not _SIGN.search(marked):
             continue
-        before, after = (ISLAND.sub("§", text).lower() for text in (lead, trail))
+        before, after = map(blanked, (lead, trail))
         concludes = _CONCLUDES.search(before) or _HOLDS.match(after) or re.fullmatch(r"for (?:all|every).*, ", before)
         if _SUPPOSES.search(before) or not (concludes or _ASSERTS.search(before)):
             continue

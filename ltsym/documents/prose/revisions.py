@@ -78,12 +78,8 @@ def withdraw(sentence: Sentence, said: Said) -> None:
 
 def other_setting(earlier: str, later: str) -> str:
     """That of the second of two sentences that begin "In classification" and "In regression"."""
-    first, second = (_SETTING.match(_words(text)) for text in (earlier, later))
+    first, second = (_SETTING.match(words.blanked(text).strip()) for text in (earlier, later))
     return second[2] if first and second and first[1] == second[1] and first[2] != second[2] else ""
-
-
-def _words(text: str) -> str:
-    return words.ISLAND.sub("§", text).lower().strip()
 
 
 def _independence(sentence: Sentence, said: Said) -> None:

@@ -127,7 +127,7 @@ class Ledger:
 
     def _take_in(self, sentence: str, extents: list[Extent]) -> None:
         """End what the sentence ends."""
-        own, said = extents[-1], words.ISLAND.sub("§", sentence).lower()
+        own, said = extents[-1], words.blanked(sentence)
         if UNREAD in sentence:
             own.facts = []
         if _PROOF_FOLLOWS.match(said):

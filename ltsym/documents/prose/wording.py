@@ -209,6 +209,11 @@ def respelt(latex: str, conventions: Conventions) -> str:
     return with_ln_apart(latex) if conventions.meaning(Matter.LOG, "log") else latex
 
 
+def blanked(text: str) -> str:
+    """In lower case, with a § for each piece of mathematics."""
+    return ISLAND.sub("§", text).lower()
+
+
 def plain_letter(name: str) -> str:
     """A symbol's name as `letters_in` gives it."""
     return re.sub(r"'|_(?:star|dagger|plus|minus|any)", "", name)
