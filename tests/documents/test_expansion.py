@@ -124,6 +124,7 @@ def test_an_undecided_hypothesis_neither_proves_nor_lets_a_step_be_refuted(check
         (r"\NewEnviron{eq}{\begin{align}\BODY\end{align}}", r"\begin{eq} x+x &= 2x \end{eq}"),
         (TWO, rf"\verb|%| \lstinline!$! \begin{{verbatim}}% {{ \end{{verbatim}} {STEP}"),
         (r"\usepackage{physics}", r"\[ \qty(x+1)^2 + \abs\Big{-1} = \pqty{x^2} + \flatfrac{4x}{2} + \qty[2] \]"),
+        (r"\usepackage{commath}", r"\[ \del{x+1}^2 + \abs{-1} = \sbr{x^2} + \od{}{x}\del{x^2} + 2 \]"),
         (r"\usepackage{physics}", r"\[ \log[2](x) = \log(x)\cdot\log{x} \qq{for} x > 0 \]"),
         (r"\DeclarePairedDelimiterXPP\ex[1]{\exp}(){}{#1}", r"\[ \ex*{2x} = \ex{x}\cdot\ex[\big]{x} \]"),
     ],

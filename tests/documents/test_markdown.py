@@ -30,6 +30,7 @@ def indented(text, margin="    "):
         "Let $w\\_1 &gt; 0$. Then $$ \\sum\\_{j=1}^{2} |w\\_1| = 2 \\* w\\_1 $$",
         "Let \\\\(x>0\\\\). Then \\\\[ \\max\\\\{x, 0\\\\} = x \\\\]",
         f"{LET} $$ \\max\\\\{{x, 0\\\\}} = x $$",
+        "Let $x>0$. $$ \\\\|2v\\\\| = 2\\\\|v\\\\| $$",
         f"{LET}\n\\begin{{equation}}\n|x| = x (\\#eq:abs)\n\\end{{equation}}",
         f"{LET} $$ \\[ |x| + 1 \\] = x + 1 $$",
         '!!! note "Lemma"\n\n' + indented(f"{LET}\n\n{STEP}"),

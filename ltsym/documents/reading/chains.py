@@ -18,6 +18,7 @@ _REMARK = re.compile(
     r"on|a\.s|w\.p|w\.h\.p|s\.t|i\.e|almost|otherwise|which|thus)\b)",
     re.IGNORECASE,
 )
+_PHRASE = re.compile(r"(?=.*[aeiou].*[aeiou].*[aeiou])[A-Za-z'-]{10,}")
 _NEXT_CLAIM = re.compile(r"[\s,;]*(?:and|so|hence|thus|then|while|and so|i\.e\.)?[\s,]*")
 
 
@@ -150,6 +151,8 @@ def _is_aside(pieces: Pieces) -> bool:
         *tex.CONNECTIVES,
     )
     outermost = held[0].inside if len(held) == 1 and held[0].text == "(" and held[0].closing else held
+    letters = "".join(p.words or p.text for p in outermost)  # of words that were typed as mathematics
+    is_label = is_label or bool(_PHRASE.fullmatch(letters))
     return is_label or any(p.text in signs for p in outermost) or any(p.text == TEXT for p in walk(held))
 
 

@@ -176,10 +176,9 @@ class Expander(Executor):
             with self.silently():
                 if path := included(file, self._folders):
                     self._enter(token, path, Reading(0, self._open[-1].imported, (*self._class_options, *options)))
-                elif name in standard_names():
-                    self.run(Stream(placed(PACKAGES.get(file, ""), token)))
                 else:
-                    meanings.has_unread_packages = True
+                    self.run(Stream(placed(PACKAGES.get(file, ""), token)))
+                    meanings.has_unread_packages |= name not in standard_names()
             del self.mouth.meanings.groups[level:]  # those that seem left open come from changes of \catcode
 
     def _run_options(self, token: Token, stream: Stream) -> None:

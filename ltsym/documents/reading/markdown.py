@@ -25,6 +25,7 @@ _DISPLAY_LINE = re.compile(r"^[ \t>]*(\$\$|\\\[|\\begin\{(?:align|equation|gathe
 # What an author types to get a sign past Markdown, and what reaches the formula.
 _ESCAPES = {"\\_": "_", "\\*": "*", "&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " ", "<br>": "", "<br/>": ""}
 _BRACES = {"\\\\{": "\\{", "\\\\}": "\\}"}
+_BARS, _ROWS = "\\\\|", re.compile(r"\\\\(?![|{}])")  # in a formula with rows, one may start with a bar
 _ESCAPE = re.compile(r"\(\\#[\w:-]+\)|\\{2,4}[^\\]?|\\.|&[a-z]+;|<br/?>", re.DOTALL)
 _DIVISIONS = {
     "proof": "proof|solution",
@@ -146,6 +147,7 @@ class _Cell:
         held = self.text[span.first : span.last]
         is_doubled = self.text.startswith("\\\\", span.start)  # then so are its other backslashes, where need be
         escapes = _ESCAPES | (_BRACES if all(brace in held for brace in _BRACES) else {})
+        escapes |= {_BARS: "\\|"} if held.count(_BARS) % 2 == 0 and not _ROWS.search(held) else {}
         escapes |= {} if span.kind == "latex" else {"\\[": "[", "\\]": "]"}
 
         def plain(found: re.Match[str]) -> str:

@@ -54,6 +54,11 @@ def _derivative(name: str, d: str) -> str:
     return rf"\DeclareDocumentCommand\{name}{{somgg}}{{\IfValueTF{{#4}}{{{whole}}}{{{operator}}}}}"
 
 
+def _quotient(name: str, d: str) -> str:
+    order = r"\ifblank{#1}{}{^{#1}}"
+    return rf"\providecommand\{name}[3][]{{\frac{{{d}{order} #2}}{{{d} #3{order}}}}}"
+
+
 _WORDS = "if then else otherwise unless given using assume since let for all even odd integer and or as in"
 _PHYSICS = [
     r"""
@@ -86,7 +91,14 @@ _PHYSICS = [
 \let\ip\innerproduct \let\braket\innerproduct \let\ev\expectationvalue \let\expval\expectationvalue \let\qq\qqtext
 """,
 ]
-PACKAGES = {"physics.sty": "".join(_PHYSICS)}
+_FENCES = {"del": "()", "sbr": "[]", "set": (r"\{", r"\}"), "envert": "||", "enVert": (r"\|", r"\|")}
+_FENCES |= {"intoo": "()", "intcc": "[]", "intoc": "(]", "intco": "[)"}
+_COMMATH = [
+    *(rf"\providecommand\{name}[2][]{{\left{left} #2\right{right}}}" for name, (left, right) in _FENCES.items()),
+    *(_quotient(size + name, d) for size in ("", "t", "d") for name, d in (("od", "d"), ("pd", r"\partial"))),
+    r"\def\dif{d} \let\cbr\set \let\abs\envert \let\norm\enVert",
+]
+PACKAGES = {"physics.sty": "".join(_PHYSICS), "commath.sty": "".join(_COMMATH)}
 
 
 def usual_macros(own: Mapping[str, str]) -> dict[str, Macro]:

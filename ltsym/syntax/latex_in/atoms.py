@@ -23,6 +23,7 @@ BOUND = "_any"  # ends the name of a bound variable whose letter also names othe
 GRADIENT = "(\\nabla#"  # starts the name of ∇f(x), whose arguments are f and x
 PRODUCT = "⊗"  # the stem of a product, or a function, of things that are not numbers
 DERIVATIVE = "∂"  # the stem of a derivative, whose last arguments are a point and a function
+NAMED_EVENT = "(#)"  # the name of an event whose argument is its symbol
 INTEGRAL = "∫"  # the stem of the range of a sum that stands for an integral: its name has the set and the measure
 
 _FONT_PREFIXES = {"\\mathbf": "bf", "\\mathbb": "bb", "\\mathcal": "cal", "\\mathscr": "scr", "\\mathfrak": "frak"}
@@ -140,7 +141,7 @@ def unexplained(pieces: Sequence[Piece], sort: Sort = NUMBER) -> Term:
 
 def is_unexplained(term: Term) -> bool:
     """Whether its author means more by it than an unknown function of its letters."""
-    is_event = term.sort == EVENT or head(term) == "(#)"  # the latter is the variable whose sign an event is
+    is_event = term.sort == EVENT or head(term) == NAMED_EVENT  # the latter is the variable whose sign an event is
     return not is_event and head(term)[:1] == "(" and not (head(term).startswith(GRADIENT) or is_unsaid(term))
 
 

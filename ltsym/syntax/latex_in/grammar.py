@@ -10,13 +10,24 @@ from fractions import Fraction
 
 from ltsym.syntax.latex_in import derivatives, events, integrals, operators, symbols, typed
 from ltsym.syntax.latex_in import vocabulary as tex
-from ltsym.syntax.latex_in.atoms import EXPECTATION, INNER, NORM, TRANSPOSE, as_set, atom, letter, pattern, unexplained
+from ltsym.syntax.latex_in.atoms import (
+    EXPECTATION,
+    INNER,
+    NAMED_EVENT,
+    NORM,
+    TRANSPOSE,
+    as_set,
+    atom,
+    letter,
+    pattern,
+    unexplained,
+)
 from ltsym.syntax.latex_in.ellipses import with_ellipsis
 from ltsym.syntax.latex_in.numerals import doubt_about
 from ltsym.syntax.latex_in.pieces import BLOCK, DOUBTFUL, TEXT, Piece, Pieces, spell, split, walk
 from ltsym.syntax.latex_in.readings import BODY, POWER, REACH, Choices
 from ltsym.syntax.latex_in.tokens import Unreadable
-from ltsym.terms.build import INFINITY, INTEGERS, REALS, add, all_of, any_of, le, lt, member, mul
+from ltsym.terms.build import INFINITY, INTEGERS, REALS, ZERO, add, all_of, any_of, le, lt, member, mul
 from ltsym.terms.clock import tick
 from ltsym.terms.definedness import is_infinite
 from ltsym.terms.errors import SortError
@@ -27,6 +38,7 @@ MAX_DEPTH = 60
 NUMBER_SETS = {"bbR": REALS, "bfR": REALS, "bbZ": INTEGERS, "bfZ": INTEGERS}
 _END = Piece("")
 _ELSE = re.compile(r"otherwise|\belse\b|\bo\.?[w/]\b")
+_NULL = ("\\mathbf{0}", "\\vec{0}")
 _FENCES = {"\\lvert": "abs", "\\lfloor": "floor", "\\lceil": "ceiling"}
 
 
@@ -161,7 +173,7 @@ class Reader:
             if event := events.compound(self, tuple(pieces)):
                 return event
             if pieces and letter(pieces[0]) and all(piece.text == "_" for piece in pieces[1:]):
-                return atom("(#)", [self.expression(pieces)], EVENT)  # so that A_1 is one of the A_i
+                return atom(NAMED_EVENT, [self.expression(pieces)], EVENT)  # so that A_1 is one of the A_i
         return unexplained(pieces, EVENT)
 
 
@@ -372,7 +384,7 @@ class Cursor:
         if text == BLOCK and piece.words.lstrip("d").startswith("cases"):
             return self._cases(piece.inside)
         if text in tex.FONTS | tex.ACCENTS:
-            return unexplained([piece])
+            return ZERO if spell([piece]) in _NULL else unexplained([piece])
         self.at -= 1
         raise self.unexpected()
 
@@ -398,6 +410,8 @@ class Cursor:
             return unexplained(self.pieces[start : self.at])
         if piece.text == "\\lvert":
             return node("abs", reader.argument(piece.inside))
+        if piece.text + piece.closing == "[]" and not reader.alone and operators.holds_a_relation(piece):
+            return node("indicator", reader.event(piece.inside))
         if piece.text == "\\langle" or tex.BRACKETS[piece.text] != piece.closing or len(parts) > 1:
             raise Unreadable(f"{spell([piece])} is not a number")
         term = reader.expression(piece.inside)
@@ -454,10 +468,16 @@ class Cursor:
 
     def _cases(self, pieces: Pieces) -> Term:
         rows = [split([p for p in row if p.text not in ",."], "&") for row in split(pieces, ["\\\\"]) if row]
-        if not rows or any(len(row) != 2 for row in rows) or not any(_ELSE.search(p.words) for p in rows[-1][1]):
+        if not rows or any(len(row) != 2 for row in rows):
+            raise Unreadable("each of its cases needs a value and a condition")
+        if any(_ELSE.search(p.words) for p in rows[-1][1]):
+            term = self.reader.expression(rows.pop()[0])
+        elif self.reader.alone:
             raise Unreadable("its cases do not end with 'otherwise'")
-        term = self.reader.expression(rows[-1][0])
-        for value, test in reversed(rows[:-1]):
+        else:
+            tests = [piece for _, test in rows for piece in (Piece(","), *test) if piece.words.strip() != "if"]
+            term = unexplained([Piece(TEXT, words="no case of "), *tests[1:]])
+        for value, test in reversed(rows):
             condition = self.reader.statement([piece for piece in test if piece.words.strip() != "if"])
             term = node("ite", condition, self.reader.expression(value), term)
         return term

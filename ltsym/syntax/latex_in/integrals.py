@@ -41,6 +41,7 @@ def read(cursor: Cursor, lower: Pieces, upper: Pieces) -> Term | None:
     if depth >= 0 or not found:
         return None
     x, end = var(found.variable), count + found.length
+    lower, upper = (_without_name(limit, found.variable) for limit in (lower, upper))
     length = end - len(rest) + len(own)
     if lower and upper and not found.measure:
         cursor.at += length
@@ -54,6 +55,11 @@ def read(cursor: Cursor, lower: Pieces, upper: Pieces) -> Term | None:
             cursor.at += length
             return node("sum", x, _range(lower, upper, found), body)
     return None
+
+
+def _without_name(limit: Pieces, variable: str) -> Pieces:
+    """The 0 of t = 0."""
+    return limit[2:] if len(limit) > 2 and (letter(limit[0]), limit[1].text) == (variable, "=") else limit
 
 
 def _with_differential_last(pieces: Sequence[Piece]) -> Pieces:

@@ -13,11 +13,13 @@ from ltsym.syntax.latex_in.atoms import (
     EXPECTATION,
     PROBABILITY,
     SET,
+    TRANSPOSE,
     VARIANCE,
     anything,
     arguments,
     as_chance,
     atom,
+    kind,
     letter,
     pattern,
     stems,
@@ -70,7 +72,17 @@ def read(cursor: Cursor) -> Term | None:
         return _rest_unexplained(cursor, cursor.at)
     if symbol := is_average(cursor):
         return _average(cursor, symbol)
-    return _indicator(cursor) if cursor.next.parts and spell([cursor.next]) in _INDICATORS else None
+    is_plain = text in ("1", "I") and not cursor.reader.alone and holds_a_relation(cursor.ahead(1))
+    return _indicator(cursor) if is_plain or cursor.next.parts and spell([cursor.next]) in _INDICATORS else None
+
+
+def holds_a_relation(piece: Piece) -> bool:
+    """Outside any condition: I(X; Y | Z = z) is no indicator."""
+    held = piece.inside if piece.closing or piece.text == "_" else ()
+    if piece.text == "_" and len(held) == 1:
+        return holds_a_relation(held[0])
+    texts = {each.text for each in held}
+    return not texts.isdisjoint([*tex.COMPARISONS, "\\in"]) and texts.isdisjoint([";", "|", "\\mid"])
 
 
 def is_average(cursor: Cursor) -> str:
@@ -134,7 +146,8 @@ def _big_operator(cursor: Cursor) -> Term:
     minus = cursor.take("-")
     factors = cursor.product()
     outside: list[Term] = []
-    may_end = op != "sum" and bound & used(*factors) and not bound & used(factors[-1])
+    last = next((factor for factor in reversed(factors) if bound & used(factor)), None)
+    may_end = op != "sum" and last and last is not factors[-1] and kind(last) != TRANSPOSE  # a row needs its column
     if may_end and not cursor.reader.choices.unusual(BODY, spell(cursor.pieces[start:end])):
         while not bound & used(factors[-1]):
             outside.insert(0, factors.pop())

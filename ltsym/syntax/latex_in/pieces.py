@@ -154,7 +154,8 @@ def _braced(inside: list[Token], stream: Stream, token: Token, previous: str, de
     is_sum = any(piece.text in "+-" for piece in whole[1:])
     if is_sum and stream.ahead() == "^":
         return [Piece("{", token=token)]  # it prints as a + b^2, but (a + b)^2 may be meant
-    if previous in tex.FUNCTIONS and len(whole) > 1 and not whole[0].closing:
+    is_an_argument = previous in tex.FUNCTIONS and len(whole) > 1 and not whole[0].closing
+    if is_an_argument or tex.is_unknown(previous) and any(piece.text in (*tex.RELATIONS, ",") for piece in whole):
         return [Piece("(", (whole,), ")", token=token)]
     return found
 

@@ -26,6 +26,7 @@ _MARKS = {"*": "_star", "\\prime": "'", "'": "'", "\\dagger": "_dagger", "+": "_
 _ORDERS = tex.words("O o calO O_tilde calO_tilde bbO Theta Omega Theta_tilde Omega_tilde poly polylog")
 _CALLED_WORD = re.compile(r"(Var|Cov|Vol|Rad|Reg|KL|Pr|[tT]r|sgn|err|diag|exp|log|ln|max|min|sup|inf|det|dim)$")
 _WORD = re.compile(r"[A-Z]{0,2}(?=[a-z]*[aeiou])[a-z]{4,}|[A-Z][a-z]*[aeiou][a-z]{2,}|log|exp")
+_INDICES = re.compile("[i-n]+")
 _CALLED = {spelling.latex: op for op, spelling in SPELLINGS.items() if "_" in spelling.latex and op in FUNCTIONS}
 _CALLED |= {op: op for op, spelling in SPELLINGS.items() if spelling.is_standard}
 _SEPARATORS = (",", ";", "\\mid", "|", "\\|", ":")
@@ -38,7 +39,7 @@ def with_words(pieces: Sequence[Piece]) -> list[Piece]:
     for run, following in zip(groups, [*groups[1:], [Piece("")]], strict=False):
         text = "".join(piece.text for piece in run) if len(run) > 1 and run[0].text.isalpha() else ""
         called = _CALLED_WORD.search(text) if following[0].text in ("(", "[", "\\{", "_") else None
-        if found := called or _WORD.fullmatch(text):
+        if found := called or not _INDICES.fullmatch(text) and _WORD.fullmatch(text):
             command = tex.SYNONYMS.get("\\" + found[0], "\\" + found[0])
             word = Piece(command) if command in tex.OPERATORS else Piece("\\mathrm", words=found[0])
             run = [*run[: found.start()], word]
@@ -75,6 +76,8 @@ def read(cursor: Cursor) -> Term:
                 "_Star" if reader.alone and p.token.text == "\\star" else _MARKS[p.text] for p in piece.inside
             )
             name = name.rstrip("'") + marks + name[len(name.rstrip("'")) :] if reader.alone else name + marks
+        elif piece.text == "^" and not upper and spell(piece.inside) in ("*\\top", "*T") and not reader.alone:
+            name, upper = name + _MARKS["*"], piece.inside[1:]
         elif piece.text == "^" and not upper and piece.inside:
             upper = piece.inside
         else:

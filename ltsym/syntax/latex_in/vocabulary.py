@@ -35,6 +35,7 @@ SYNONYMS = {
     **_spellings(text=r"\textrm \textup \textnormal \textit \textsf \texttt \textsc \textsl \mbox \hbox \emph"),
     **_spellings(implies=r"\Rightarrow \Longrightarrow ⇒ ⟹", iff=r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺"),
     **_spellings(impliedby=r"\Leftarrow \Longleftarrow ⇐", to=r"\rightarrow \longrightarrow →", gets=r"\leftarrow"),
+    **_spellings(mapsto=r"\longmapsto"),
     **_spellings(coloneqq=r"\coloneq \triangleq \doteq \defeq \eqdef \eqqcolon \eqcolon ≔", quad=r"\qquad \hfill"),
     "\\lt": "<", "\\gt": ">", "−": "-", "∈": "\\in", "\\ast": "*", "\\star": "*", "\\colon": ":", "\\div": "/",
     "\\vert": "|", "\\Vert": "\\|", "‖": "\\|", "\\lbrace": "\\{", "\\rbrace": "\\}", "\\lbrack": "[",
@@ -76,7 +77,7 @@ INVISIBLE = {
     **dict.fromkeys(commands("negmedspace negthickspace enskip smallskip medskip bigskip nobreakspace"), 0),
     **dict.fromkeys([*SKIPS, *"\u00ad\u200b\u2060\u2061\u2062\ufeff"], 0),  # Word marks calls and products unseen
     **dict.fromkeys(commands("label hspace vspace mspace phantom hphantom vphantom color textcolor footnote"), 1),
-    **dict.fromkeys(commands("mathcolor noalign index stepcounter refstepcounter"), 1),
+    **dict.fromkeys(commands("cancelto mathcolor noalign index stepcounter refstepcounter"), 1),
 }
 # What the optional arguments of commands and environments may be. LENGTH is any length.
 OPTIONS = {
@@ -142,3 +143,9 @@ LAYOUTS = {
     **dict.fromkeys(["displaymath", "dmath", "dgroup", "subequations", "lgathered", "rgathered"], 0),
     **dict.fromkeys(["alignat", "xalignat", "xxalignat", "alignedat", "array", "IEEEeqnarray", "empheq"], 1),
 }
+
+
+def is_unknown(text: str) -> bool:
+    """Whether it is a command that has no meaning here."""
+    known = (LETTERS, RELATIONS, CONNECTIVES, OPERATORS, INFIX, ARITY, GLYPHS, BRACKETS, commands("text tag begin"))
+    return text[:1] == "\\" and text[1:].isalpha() and not any(text in each for each in known)
