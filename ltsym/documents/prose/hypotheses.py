@@ -179,8 +179,12 @@ class _Reading:
         stance = sentence.stance(found.start())
         if words.APPOSED.search(sentence.words, 0, found.start()) and sentence.place is Place.STATEMENT:
             stance = "stated" if part.subjects and part.signs == ("=",) and not part.is_displayed else stance
+        if part.signs[:1] in (("=",), (tex.DEFINES,)):
+            self.said.events = {x: event for x, event in self.said.events.items() if x not in part.subjects}
         if stance == "withheld":
             return
+        if part.event and (stance == "assumed" or "event" in sentence.words or part.signs == (tex.DEFINES,)):
+            self.said.events[part.subjects[0]] = part.event
         if part.optimality:  # it still raises its doubts, as no model knows all that follows of an optimum
             optima.note(self.said, part.optimality)
             return

@@ -20,6 +20,7 @@ _CASE = re.compile(
     rf"(?:[\[(][^\])]*[\])] ?)*(?:[Ii]f|[Ww]hen|[Ff]or|(?<=\) )Let|(?<=\) )Suppose) {OPEN}([^{CLOSE}]*){CLOSE}"
 )
 _FURTHER = re.compile(r"\b(?:if|suppose|assume),? (?:moreover|in addition|further|also|additionally)", re.IGNORECASE)
+_CONDITIONAL = re.compile(r"\b(?:if|when|whenever|provided)\b.*\bthen\b", re.IGNORECASE)
 
 
 def passages(task: Task) -> Iterator[tuple[str, Place, int]]:
@@ -50,7 +51,7 @@ def _parts(statement: tuple[str, ...]) -> set[str]:
     claims = (k for k, text in enumerate(statement) if words.CONCLUDED.search(text) or words.DISPLAYED in text)
     first = next(claims, len(statement))
     later = [text for k, text in enumerate(statement) if k > first or k and text.startswith("If")]
-    return rivals | set(filter(_FURTHER.search, later))
+    return {*rivals, *filter(_FURTHER.search, later), *filter(_CONDITIONAL.search, statement[first + 1 :])}
 
 
 def conventions_at(task: Task) -> Conventions:

@@ -6,8 +6,8 @@ from ltsym.documents.prose.draws import SIGNS, Family, law_in
 from ltsym.documents.prose.islands import Island
 from ltsym.documents.prose.said import Said
 from ltsym.documents.prose.sentence import IS, LISTED, MARK, PLAIN_END, SOME, Sentence
-from ltsym.syntax.latex_in.atoms import arguments, kind
-from ltsym.terms.tree import var
+from ltsym.syntax.latex_in.atoms import arguments, atom, head, kind
+from ltsym.terms.tree import lift, var
 
 _IID = r"i\.?i\.?d\.?|independent(?:ly)?(?:,| and)? identically distributed"
 _FAIR = (
@@ -32,6 +32,8 @@ def family(sentence: Sentence, said: Said, free: set[str], found: re.Match[str])
         return False
     source = _SOURCE.match(sentence.words, found.end())
     xs = [(x, part.count) for part in parts for x in part.subjects if found["fair"] is None or part is parts[-1]]
+    if len(xs) > 1 and [x for x, _ in xs] == [atom(head(xs[0][0]), [lift(k + 1)]) for k in range(len(xs))]:
+        xs = [(xs[0][0], lift(len(xs)))]  # X_1 and X_2
     is_single = len(xs) > 1 and all(count is None and not arguments(x) for x, count in xs)
     if not is_single and (
         len(xs) > 1 or not arguments(xs[0][0]) or xs[0][1] is None and arguments(xs[0][0])[0].op != "var"

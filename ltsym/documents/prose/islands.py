@@ -49,6 +49,7 @@ class Island:
     law: str = ""  # for "drawn"; for "sample", the symbol whose copies make it up
     dimension: Term | None = None  # of a vector
     optimality: tuple[Term, ...] = ()  # what it says of an argmin or an argmax
+    event: Term | None = None  # that it gives its subject for a name
     is_displayed: bool = False
     is_ambiguous: bool = False  # then `claims` holds only its usual reading
 
@@ -135,6 +136,8 @@ def _read(pieces: Pieces, reader: Reader, conventions: Conventions, found: dict)
     if len(points) == len(rest) == 1 and head(points[0]) and found["signs"][0] in ("=", "\\in", tex.DEFINES):
         with suppress(InputError):
             found["optimality"] = _optimality(points[0], rest[0], reader, conventions)
+    if len(subjects) == len(rest) == 1 and found["signs"][0] in ("=", tex.DEFINES) and _is_an_event(rest[0]):
+        found["event"] = conventions.applied(reader.event(rest[0]))
     match found["signs"]:
         case ():
             return
@@ -157,6 +160,14 @@ def _read(pieces: Pieces, reader: Reader, conventions: Conventions, found: dict)
             found["claims"] = (
                 (claim,) if claim.op == "in" and claim.args[1].op != "interval" else tuple(conjuncts(claim))
             )
+
+
+def _is_an_event(pieces: Pieces) -> bool:
+    """A union or an intersection, or a comparison in braces that runs over no variable."""
+    if len(pieces) == 1 and pieces[0].text == "\\{" and pieces[0].closing:
+        texts = {piece.text for piece in pieces[0].inside}
+        return not texts.isdisjoint(tex.COMPARISONS) and texts.isdisjoint([":", "|", "\\mid", ";", "\\dots"])
+    return any(piece.text in ("\\bigcup", "\\bigcap", "\\cup", "\\cap") for piece in pieces)
 
 
 def _optimality(point: Term, value: Pieces, reader: Reader, conventions: Conventions) -> tuple[Term, ...]:

@@ -64,6 +64,7 @@ class Said:
     values: list[tuple[Term, Term]] = field(default_factory=list)  # a function, with a claim about each of its values
     averages: set[Term] = field(default_factory=set)  # symbols that are called sample means
     distributions: dict[Term, str] = field(default_factory=dict)  # each with its outcomes as written, if they are
+    events: dict[Term, Term] = field(default_factory=dict)  # by their symbols, the latest last
     optima: dict[str, tuple[Term, ...]] = field(default_factory=dict)  # the facts that make each point one
     dimensions: dict[str, Term] = field(default_factory=dict)
     latest: tuple[str, tuple[Definition, ...], tuple[Term, ...]] = "", (), ()  # the last sentence, with what it said

@@ -35,7 +35,10 @@ _NEXT_CASE = re.compile(
 _ON_AN_EVENT = re.compile(r"event|w\.h|high prob|[<>]|\\[lg]e|1 ?-")
 _BROUGHT_IN = re.compile(r"\b(?:let|fix|consider|replac\w+|redefin\w+|updat\w+|denote by|now)\b")
 _GIVEN_A_VALUE = re.compile(r"\b(?:let|set|choos|tak|pick|put|defin|writ|with|now)\w*\b")
-_PROOF_FOLLOWS = re.compile(r"\W*(?:indeed|to (?:see|prove|show|check|verify)|this is because|proof|why)\b")
+_PROOF_FOLLOWS = re.compile(
+    r"\W*(?:indeed|to (?:see|prove|show|check|verify)|this is (?:because|what we (?:will|shall|want|need))|proof|why"
+    r"|(?:we(?: will| shall| now| next)+|let us(?: now)?) (?:prove|show|verify) (?:this|it)(?! implies| is| holds))\b"
+)
 _SOME = re.compile(r"\b(?:let|some|first|last|exists?|there is|choose|pick|such|which|best|largest|smallest)\b")
 
 

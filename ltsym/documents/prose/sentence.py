@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from ltsym.documents.prose import wording as words
-from ltsym.documents.prose.islands import Island, island
+from ltsym.documents.prose.islands import Island, is_symbol, island
 from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Conventions
 
 MARK = r"§\d+"  # in a sentence's words, a piece of mathematics by its number
@@ -57,7 +57,7 @@ class Sentence:
         explained = max(start, self.words.rfind(" where ", start, position))  # what is to be shown, where ...
         is_wished = words.WISHED.search(self.words, explained, position)
         is_withheld = is_wished or words.DENIED.search(self.words, explained, phrase_end)
-        if is_withheld or likely and not self._is_set_up(likely, position):
+        if is_withheld or self._is_only_mentioned(start, position) or likely and not self._is_set_up(likely, position):
             return "withheld"
         assumed, conditional, concluded = (
             max((found.end() for found in pattern.finditer(before)), default=0)
@@ -74,6 +74,21 @@ class Sentence:
         if concluded > max(assumed, conditional):
             return "withheld" if self.place is Place.STATEMENT else "stated"
         return "assumed" if assumed or conditional else "stated"
+
+    def _is_only_mentioned(self, start: int, position: int) -> bool:
+        """As is an event, or what picks out the members of a set. "The event A = {...}" does name one."""
+        mark = re.compile(MARK).match(self.words, position)
+        if not mark or (part := self.at(mark[0])).is_displayed or not part.signs or part.event or part.optimality:
+            return False
+        before, after = self.words[start:position], self.words[mark.end() :]
+        is_a_value = any(claim.op == "eq" and not claim.right.free for claim in part.claims)
+        is_an_event = is_a_value and re.match(rf"(?: and {MARK})? (?:is|are) independent", after)
+        is_settled = before.endswith("the case ") and after.startswith((" is ", " follows", " was "))
+        is_a_point = before.endswith(" at ") and not re.search(rf"arriv|{words.ASSUMED.pattern}", before)
+        is_a_point = is_a_point and any(claim.op == "eq" and is_symbol(claim.right) for claim in part.claims)
+        is_a_number = before.endswith(("probability ", "chance "))  # with probability p > 0
+        is_object = words.MENTIONS_NEXT.search(before) and not is_a_number
+        return bool(is_an_event or is_settled or is_a_point or is_object or words.MENTIONS_LAST.match(after))
 
     def _is_set_up(self, likely: re.Match[str], position: int) -> bool:
         """Whether this is a parameter in "let δ > 0; with probability 1 - δ, ...", not the likely thing itself."""

@@ -50,7 +50,22 @@ DENIED = _any_of(
 )
 WISHED = _any_of(
     "unless whether wants? wish show prove claim needs? otherwise without(?!_loss) instead suffices "
-    "goal aim hope except equality(?=(?:_holds|_is_attained)?_(?:when|if|for|at|only))"
+    "goal aim hope except equality(?=(?:_holds|_is_attained)?_(?:when|if|for|at|only)) conjecture ^(?:show|prov)ing "
+    "to_be_(?:shown|prove[dn]|established|verified|checked) (?:will|shall)(?:_soon|_later)?_see "
+    "(?:will|shall|going_to|let_us|let's|remains_to|we_(?:now|next|first))(?:_now|_next|_first)?"
+    "_(?:establish|argue|verify|check|demonstrate)"
+)
+# A relation is spoken of, and not asserted, after the first of these or before the second.
+MENTIONS_NEXT = re.compile(
+    r"\b(?:(?:events?|probability|chance|indicator(?: function)?)(?: of| that)?|(?:test|reject)s? the hypothesis"
+    r"|until|according to|the (?:region|line|curve|half-?(?:space|plane))"
+    r"|(?:the (?:set|number|fraction|first|last|smallest|largest)|(?:of|over|among) all|those)\b"
+    r"(?:(?! be | is | are )[^,;:])*"
+    r"(?:such that|s\.t\.|(?:for|in|at|on) which|§\d+ (?:with|where|satisfying)|time that)) (?:§\d+ and )?$"
+)
+MENTIONS_LAST = re.compile(
+    r" (?:happens|occurs|has probability|has \w+ (?:solution|root)s?"
+    r"|is (?:(?:very )?(?:un)?likely|rare|(?:prove[dn]|shown) (?:below|later|next)))\b"
 )
 UNCERTAIN = _any_of(r"(?<=\d_)or (?<=\d,_)or or(?=_§) either example e\.g\.?")
 LIKELY = _any_of(r"with_(?:high_)?probability w\.h?\.?p\.? (?:on|under|outside)(?:_\w+){1,2}_event")
