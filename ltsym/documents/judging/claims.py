@@ -107,6 +107,7 @@ class Chain:
         self.premises: tuple[Term, ...] = ()  # earlier facts, which every claim is given
         self.changes: tuple[Change, ...] = ()  # of the step and its hypotheses, after which it says no less
         self.generalised: Change = lambda step: step  # of the step alone
+        self.fixed: frozenset[str] = frozenset()  # letters that are taken not to be random, though nothing says so
         self.folded: Sequence[Definition] = ()  # that are not put in, though they still tell what their symbols are
         self._classify()
 
@@ -295,7 +296,7 @@ class Chain:
         sides = [*statement.args, *[prepared(side, {}) for side in neighbours if side]]
         for fact in facts:
             expanded(fact, definitions, used)
-        lowering = Lowering(self.said, self.scalars, sides, [candidates[fact] for fact in facts])
+        lowering = Lowering(self.said, self.scalars | self.fixed, sides, [candidates[fact] for fact in facts])
         meant: dict[Term, Term] = {}
         for fact in facts:
             with suppress(InputError):  # such as the mean of what is no longer random

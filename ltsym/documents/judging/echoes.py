@@ -106,8 +106,17 @@ def _may_be_meant(task: Task, step: int, own: Line, change: Retyping) -> bool:
         is_doubled = all(x.isdigit() for x in (*written, *change.meant)) and _ADDING.search(task.lead)
         if is_doubled and written or (*own[: change.start], *change.meant, *own[change.end :]) == left:
             return True
+        is_coefficient = own[change.start - 1] in (EDGE, "+", "-") and _bracket(own, change.start)[0] == 0
+        if is_coefficient and written[:1] and written[0].isdigit() and _has_a_new_term_for(left, own):
+            return True
     base = own[change.start - 1]
     return written[:1] == ("^",) and base.isalpha() and own.count(base) > left.count(base) > 0
+
+
+def _has_a_new_term_for(left: Line, own: Line) -> bool:
+    """Whether the left side has a term with a coefficient that the right side lacks: 2R ≤ 4√d, from R ≤ 2√d."""
+    starts = [k + 1 for k, token in enumerate(left[:-2]) if token in (EDGE, "+", "-") and left[k + 1].isdigit()]
+    return any(not _count(left[k : k + TWICE], own) for k in starts)
 
 
 def _retypings(line: Line) -> Iterator[Retyping]:

@@ -249,7 +249,8 @@ class _Alphabet:
         """One symbol stands for another, or for a number."""
         if term in self.symbols:
             slip = Slip.INDEX if _is_index(holders) else Slip.SYMBOL
-            numbers = [new for new in self.numbers if new is not ONE or not _is_denominator(term, holders)]
+            is_base = bool(holders) and holders[-1].op == "pow" and holders[-1].base is term
+            numbers = [new for new in self.numbers if new is not ONE or not (is_base or _is_denominator(term, holders))]
             yield from ((new, slip) for new in (*self.symbols, *numbers))
 
     def lettered(self, term: Term, holders: list[Term]) -> Variants:

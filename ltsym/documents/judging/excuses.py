@@ -1,7 +1,8 @@
 """What could make a step true though it fails as read. An excuse turns an error into a warning."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.edits import Edit, Slip, is_unknown_function
@@ -40,9 +41,10 @@ from ltsym.syntax.latex_in.atoms import (
     stems,
 )
 from ltsym.syntax.layout import factors
+from ltsym.terms.build import add, mul
 from ltsym.terms.sorts import BINDERS
-from ltsym.terms.substitution import alike
-from ltsym.terms.tree import Term, subterms
+from ltsym.terms.substitution import alike, substitute
+from ltsym.terms.tree import Term, node, subterms
 
 _ZERO = re.compile(r"zero|vanish|negligib|\bno\b|without|noiseless")
 _LINEAR = ("add", "neg", "mul", "div", "sum")
@@ -112,6 +114,22 @@ def why_not_real(evidence: Evidence) -> str:
     if "i" in _operands(evidence) - chain.scalars or any(map(chain.unreal.is_complex, origins)):
         return "it may be about numbers that are not real"
     return ""
+
+
+def holds_with_a_wider_sum(evidence: Evidence, side: int) -> bool:
+    """Many write Σ f(w_t) − f(u) for Σ (f(w_t) − f(u))."""
+    written = evidence.claim.written.args[side]
+    return any(
+        evidence.holds_with(side, substitute(written, {t: wider})) for t in subterms(written) for wider in _widened(t)
+    )
+
+
+def _widened(term: Term) -> Iterator[Term]:
+    for k, (first, taken) in enumerate(pairwise(term.args) if term.op == "add" else ()):
+        *coefficients, total = factors([first])
+        if total.op == "sum" and taken.op == "neg" and total.variable not in taken.free:
+            wider = mul([*coefficients, node("sum", total.variable, total.domain, total.body + taken)])
+            yield add([*term.args[:k], wider, *term.args[k + 2 :]])
 
 
 # What was not read
@@ -241,7 +259,11 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
         return False  # it may count entries
     if edit.slip is not Slip.SIGN and _drops_a_cross_term(edit.step):
         return False
+    if edit.slip is not Slip.LAW and alike(*edit.result.args) and not is_bare(evidence):
+        return False  # no one writes a = a, so the change is what the step is for
     is_averaged = any(kind(t) in AVERAGES for t in holders)
+    if is_averaged and _swaps_copies(edit):
+        return False
     if edit.slip is Slip.SIGN:  # a law, a class or a function may be symmetric
         outer = next(
             (k for k, t in enumerate(holders) if _may_be_symmetric(t)),
@@ -268,6 +290,12 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
     return not is_averaged and kind(changed) not in AVERAGES or _is_plain(evidence, changed)
 
 
+def _swaps_copies(edit: Edit) -> bool:
+    """f(Z) − f(Z′) has the law of its negative."""
+    names = stems(edit.old)
+    return edit.slip is Slip.SIGN and any(name + "'" in names for name in names)
+
+
 def _selects_by_an_equation(step: Term) -> bool:
     """As a sum over the i with h(x_i) = y_i does, on one side only. Models drawn at random have no such i."""
     left, right = ({t for t in subterms(side) if t.op == "filter"} for side in step.args)
@@ -291,7 +319,7 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
     if stems(edit.step) & evidence.chain.said.special or why_not_real(evidence) or _selects_by_an_equation(edit.step):
         return False
     drawn = stems(*[x for t in edit.holders if kind(t) in AVERAGES for x in arguments(t)[:-1]])
-    if edit.slip is Slip.SIGN and drawn & stems(edit.old):  # it may be symmetric
+    if edit.slip is Slip.SIGN and drawn & stems(edit.old) or _swaps_copies(edit):  # it may be symmetric
         return False
     changed = changed_by(edit)
     may_be_binary = _quoted([d for d in _doubts(evidence) if TWO_VALUED.search(d.text)], letters_of(changed))
@@ -340,6 +368,8 @@ def _is_stray(evidence: Evidence, edit: Edit) -> bool:
         is_averaged = any(kind(t) in AVERAGES for t in edit.holders)
         return is_alike and not is_averaged and all(x in left and x in right for x in (old, new))
     symbol = old if old.free else new
+    if any(kind(t) in AVERAGES for t in edit.holders):  # any mean can be made 0 or 1 in this way
+        return False
     if symbol in left and symbol in right:
         return True
     is_ranged = any(origin is symbol and evidence.is_ranged(x) for x, origin in evidence.origins.items())

@@ -13,7 +13,7 @@ from ltsym.documents.judging.premises import Premise, given_means, premises
 from ltsym.documents.judging.rules import has_an_optimum
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.prose.facts import known
-from ltsym.documents.prose.islands import is_symbol
+from ltsym.documents.prose.islands import is_symbol, island
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.scope import Role
 from ltsym.documents.prose.wording import (
@@ -23,11 +23,12 @@ from ltsym.documents.prose.wording import (
     ISLAND,
     OTHER_SCRIPT,
     REVISING,
+    WISHED,
     blanked,
     letters_in,
 )
 from ltsym.letters import INDEX_LETTERS
-from ltsym.terms.build import MIRRORED, all_of
+from ltsym.terms.build import MIRRORED, all_of, eq
 from ltsym.terms.tree import Term
 
 _FOLLOWS = re.compile(rf"(?!then){CONCLUDED.pattern}|\b(?:so|becomes|conclude)\b")
@@ -66,7 +67,9 @@ def mended_from_scope(chain: Chain, step: int, timeout: float) -> str:
             return ""
         if not evidence.is_equality and not all(map(evidence.is_linked, evidence.one_sided)):
             continue
-        fix = _mended_in_scope(evidence, chain, can_turn=is_derived or not is_alone)
+        fix = _mended_in_scope(
+            evidence, chain, can_turn=(is_derived or not is_alone) and not _is_a_goal(chain, written)
+        )
         if not fix and not evidence.is_equality:
             fix = proved_mending(chain, step, written, used, timeout)
         if fix and not _follows_from_all(chain, step, written, used, chosen):
@@ -92,17 +95,25 @@ def _may_be_turned(chain: Chain) -> bool:
     return not (is_asked_for or said.unasserted or _CONVERSE.search(words))
 
 
+def _is_a_goal(chain: Chain, written: Term) -> bool:
+    """Whether the text has set out to show it, or the equation of which it is one half."""
+    forms = {written, eq(*written.args), eq(*written.args[::-1])}
+    goals = [fact for fact in chain.task.facts if fact.role is Role.EARLIER and WISHED.search(fact.sentence)]
+    return any(forms.intersection(island(fact.marked, chain.numbers, chain.conventions).claims) for fact in goals)
+
+
 def follows_when_turned(chain: Chain, step: int, timeout: float) -> str:
     """The fix, if the reverse is proved and needs more than signs. An optimum may be attained."""
     written = chain.readings(step)[0].value
     if written.op == "eq" or has_an_optimum(written) or not written.left.free or not _may_be_turned(chain):
         return ""
-    if holds_alone(chain, step, written):
+    if _is_a_goal(chain, written) or holds_alone(chain, step, written):
         return ""
     reverse = Term(MIRRORED[written.op], written.args)
     chosen = applicable(chain, step, reverse, timeout)[:3]
     found = proved_outright(chain, step, reverse, timeout) or from_premises(chain, step, reverse, chosen, timeout)
-    return advising(reverse.op) if found else ""
+    is_tight = found and Trial(with_premises(chain, chosen).claim(step, written)).is_plausible(positive=True)
+    return advising(reverse.op) if found and not is_tight else ""
 
 
 def may_be_asked_for(task: Task) -> bool:
@@ -110,6 +121,11 @@ def may_be_asked_for(task: Task) -> bool:
     return (
         len(task.relations) == 1 and "=" not in task.relations and bool(OTHER_SCRIPT.search(ISLAND.sub("", task.lead)))
     )
+
+
+def is_another_claim(task: Task) -> bool:
+    """Whether its sentence has a condition of its own, as the second part of a lemma has."""
+    return bool(re.search(r"\bif\b.*\bthen\b", blanked(task.lead)))
 
 
 def _is_derived(task: Task) -> bool:
@@ -135,7 +151,8 @@ def _mended_in_scope(evidence: Evidence, alone: Chain, can_turn: bool) -> str:
     """
     if evidence.is_equality:
         return next((edit.advice() for edit in certain_mendings(evidence) if excuses.is_telling(evidence, edit)), "")
-    if evidence.fails_always and can_turn and evidence.has_a_proved_reverse:
+    fits_its_chain = evidence.statement.op[0] in evidence.directions
+    if evidence.fails_always and can_turn and not fits_its_chain and evidence.has_a_proved_reverse:
         return turned(evidence)
     sharp = [(edit, trial) for edit, trial in evidence.mendings if edit.side and excuses.is_telling(evidence, edit)]
     leaning = ((e, t) for e, t in sharp[:2] if not holds_alone(alone, evidence.step, e.result, everything=False))

@@ -9,9 +9,25 @@ from ltsym.documents.judging.claims import Chain, ranged_by
 from ltsym.documents.prose.in_force import prose_of
 from ltsym.documents.prose.wording import plain_letter
 from ltsym.documents.reading.outline import OPEN
-from ltsym.letters import INDEX_LETTERS, SIZE_LETTERS
-from ltsym.syntax.latex_in.atoms import INNER, NORM, arguments, atom, head, is_unsaid, kind, stems, subscripts
-from ltsym.terms.build import ONE, REALS, absolute, eq, forall, ge, gt, le, member
+from ltsym.elaborate.conventions import RANDOM_LETTERS
+from ltsym.letters import COUNTING_LETTERS, INDEX_LETTERS, SIZE_LETTERS, TUNED_LETTERS
+from ltsym.syntax.latex_in.atoms import (
+    BOUND,
+    EXPECTATION,
+    INNER,
+    NORM,
+    arguments,
+    atom,
+    head,
+    is_unsaid,
+    kind,
+    outside_averages,
+    stems,
+    subscripts,
+)
+from ltsym.terms.build import ONE, REALS, E, absolute, eq, forall, ge, gt, le, member
+from ltsym.terms.definedness import conditions
+from ltsym.terms.scalars import has_operators
 from ltsym.terms.sorts import NUMBER
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node, subterms, var, variables
@@ -19,6 +35,11 @@ from ltsym.terms.tree import Term, node, subterms, var, variables
 _CONDITIONAL = re.compile(r"(?:[pP]|pi)(?:_\{[^{}]*\})?\(#(?:\||\\mid ?)[#,]+\)")  # P(s'|s, a), π_θ(a|s)
 _UNNORMALISED = re.compile(r"normali[sz]|substoch|density|arbitrary|subset|\bonly\b|\bmass (?!func)|perturb")
 _OF_ENTRIES = re.compile(r"\b(?:entr|coordinate|component)")
+_COUNTED = re.compile(r"_\{[a-z] ?= ?1\}\^\{?([A-Za-z])\b|\\[lc]?dots ?, ?\\?[A-Za-z]+_\{?([A-Za-z])\}?(?![-+\w])")
+_BEYOND_THE_CLASS = re.compile(
+    r"bayes|improper|outside|\\notin|\bnot (?:\w+ ){0,3}(?:in|belong|lie|contain)|approximat|misspec|agnostic|\btrue\b"
+    r"|all (?:measurable|possible|functions)|target"
+)
 _DOT = "(\\cdot)"  # the open place of ℓ(·, z)
 _ARITHMETIC = ("add", "mul", "div", "pow")
 
@@ -30,7 +51,23 @@ def implied(step: Term, chain: Chain) -> tuple[Term, ...]:
     facts += _of_ratios(step)
     closed = [reduce(_for_all, variables(*fact.free - step.free), fact) for fact in facts]
     memberships = () if chain.said.is_constrained else _memberships(step)
-    return tuple(dict.fromkeys([*closed, *memberships, *_counters(step, chain)]))
+    signs = [*_counters(step, chain), *_sizes(step, chain), *_of_other_sides(step, chain)]
+    return tuple(dict.fromkeys([*closed, *memberships, *_chosen_members(step, chain), *signs]))
+
+
+def constants(step: Term, chain: Chain) -> frozenset[str]:
+    """The λ of E[exp(λX)]. Where independent variables are multiplied, so is any small letter that is not drawn."""
+    means = [t for t in subterms(step) if kind(t) == EXPECTATION and t.args]
+    exponents = [t.args[-1] for mean in means for t in subterms(mean) if t.op == "exp" or t.op == "pow" and t.base is E]
+    scaling = [x for exponent in exponents for t in subterms(exponent) if t.op == "mul" for x in t.args[:-1]]
+    letters = {x.name for factor in scaling if not head(factor) or not factor.args for x in factor.free} & {
+        *TUNED_LETTERS
+    }
+    said, has_product = chain.said, any(t.op == "prod" for t in subterms(step))
+    if has_product and not stems(step).isdisjoint(said.draws.families):
+        letters |= {name for name in stems(*exponents) if name.islower() and "_" not in name} - said.described
+    drawn = stems(*[x for mean in means for x in arguments(mean)[:-1]]) | said.draws.random | RANDOM_LETTERS
+    return frozenset(letters - drawn - outside_averages(step) - chain.scalars - {y for y, _ in chain.moving})
 
 
 def _for_all(claim: Term, x: Term) -> Term:
@@ -166,3 +203,37 @@ def _counters(step: Term, chain: Chain) -> Iterator[Term]:
     lowered = {part for t in subterms(step) for x in subscripts(t) for part in subterms(x)}
     operands = {x for t in subterms(step) if t.op in _ARITHMETIC and t not in lowered for x in t.args}
     return (ge(x, 0) for x in variables(step) if x in operands & indices - ranged and x.name in INDEX_LETTERS)
+
+
+def _sizes(step: Term, chain: Chain) -> Iterator[Term]:
+    """What counts the terms of a sum nearby, or the members of a sample, is at least 1. A radius is not negative."""
+    text = " ".join([prose_of(chain.task), *chain.task.sides])
+    counts = {name for found in _COUNTED.findall(text) for name in found} & COUNTING_LETTERS
+    ranged = {x for fact in chain.said.facts for x in ranged_by(fact)} | {d.pattern for d in chain.said.definitions}
+    ends = {t.high for t in subterms(step) if t.op == "range"}
+    yield from (ge(x, 1) for x in variables(step) if x.name in counts and x not in ranged | ends)
+    balls = [t.body for term in chain.terms for t in subterms(term) if t.op == "filter" and t.body.op in ("le", "lt")]
+    yield from (ge(ball.right, 0) for ball in balls if kind(ball.left) == NORM and ball.right in step.free)
+
+
+def _of_other_sides(step: Term, chain: Chain) -> Iterator[Term]:
+    """They are defined too: δ is positive in a chain that has log(1/δ)."""
+    own = set(conditions(step))
+    for condition in (c for side in chain.sides if side for c in conditions(side) if c not in own):
+        is_plain = condition.op in ("gt", "ge") and not has_operators(condition)
+        if is_plain and len(condition.free) == 1 and condition.free <= step.free:
+            yield condition
+
+
+def _chosen_members(step: Term, chain: Chain) -> Iterator[Term]:
+    """Beside an optimum over h ∈ H, an ĥ or h* of which nothing else is said is a member of H."""
+    optima = [t for t in subterms(step) if t.op in ("sup", "inf") and head(t.domain) and not is_unsaid(t.domain)]
+    if len({t.domain for t in optima}) != 1 or _BEYOND_THE_CLASS.search(prose_of(chain.task).lower()):
+        return
+    said, outside = chain.said, arguments_in(substitute(step, dict.fromkeys(optima, ONE)))
+    spoken = said.described | stems(*said.facts, *[each.pattern for each in chain.known_definitions])
+    for x, domain, body in (t.args for t in optima):
+        name, places = x.name.removesuffix(BOUND), {place for place, point in arguments_in(body) if point is x}
+        for point in (point for place, point in outside if place in places and point.op == "var"):
+            if point.name in (f"{name}_hat", f"{name}_star") and point.name not in spoken:
+                yield member(point, domain)

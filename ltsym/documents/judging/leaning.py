@@ -34,12 +34,12 @@ from ltsym.models.surveys import POSITIVE, SIGNED, UNMODELLED, Survey, outcome_i
 from ltsym.models.worlds import World
 from ltsym.search.operators.hints import Hint
 from ltsym.syntax.latex_in.atoms import AVERAGES, head, is_member, stems
-from ltsym.terms.build import is_comparison
+from ltsym.terms.build import eq, is_comparison
 from ltsym.terms.clock import SECOND, OutOfTime, OutOfWork, budget, uncounted
 from ltsym.terms.definedness import is_infinite, literal
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import MATRIX, NUMBER
-from ltsym.terms.tree import Term, var
+from ltsym.terms.tree import Term, node, subterms, var
 
 # The work for seeing that a claim fails, for finding its models, for one proof, and for all that is tried of one step.
 GLANCE, SURVEY, ATTEMPT, IN_ALL = SECOND / 8, SECOND / 2, SECOND, 5 * SECOND
@@ -91,14 +91,17 @@ def proved_outright(chain: Chain, step: int, written: Term, timeout: float) -> F
 
 
 def _recast(chain: Chain, step: int, written: Term, chosen: Sequence[Premise], timeout: float) -> Finding | None:
+    has_integrals = any(t.op == "integral" for t in subterms(written))
     for start in _ways(chain, written):
         with suppress(NotReal, InputError):
             changes = recastings(start, written)
             other = start.leaning_on([], [fact for each in changes for fact in each.facts])
             other = other.recast([each.change for each in changes])
+            other.fixed = frozenset().union(*[each.fixed for each in changes])
             found = _as_lowered(other, step, written, [], timeout) if changes else None
-            if not found and with_names(plain := other.plain(written)) is not plain:
-                found = _as_lowered(other.recast([], with_names), step, written, [], timeout)
+            for each in (other, start) if has_integrals else (other,):  # a recast one can no longer be worked out
+                if not found and with_names(plain := each.plain(written)) is not plain:
+                    found = _as_lowered(each.recast([], with_names), step, written, [], timeout)
             if not found and changes:
                 found = _from_some([other], step, written, chosen, timeout)
             if found and _is_allowed(chain, step, written):
@@ -195,12 +198,19 @@ def surveyed(statement: Statement) -> Survey:
 
 
 def holds(world: World, claim: Term) -> bool | None:
-    """Up to the rounding of arrays. None if it has no value there."""
+    """Up to the rounding of arrays; two vectors are compared by a weighted sum. None if it has no value there."""
     with suppress(ArithmeticError, *UNMODELLED):
         if claim.op == "eq" and claim.left.sort == MATRIX:
             left, right = map(world.of, claim.args)
             places = product(range(max(left.height, right.height)), range(max(left.width, right.width)))
             return all(isclose(left.at(*at), right.at(*at), rel_tol=1e-6, abs_tol=1e-7) for at in places)
+        if (
+            claim.op == "forall"
+            and claim.domain.op == "range"
+            and claim.body.op == "eq"
+            and claim.body.left.sort == NUMBER
+        ):
+            claim = eq(*[node("sum", claim.variable, claim.domain, (claim.variable + 1) * x) for x in claim.body.args])
         if not is_comparison(claim) or claim.left.sort != NUMBER:
             return bool(world.of(claim))
         if outcome := outcome_in(world, claim):

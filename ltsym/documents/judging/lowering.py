@@ -11,8 +11,11 @@ from ltsym.documents.prose.said import Said
 from ltsym.elaborate.conventions import rebuilt
 from ltsym.elaborate.dependence import Dependence
 from ltsym.elaborate.vectors import DIMENSION
+from ltsym.letters import FUNCTION_LETTERS
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
+    BOUND,
+    EXPECTATION,
     INNER,
     NORM,
     PRODUCT,
@@ -101,6 +104,8 @@ class Lowering:
             return Term(term.op, (x, *domains, body))
         if term.op == "abs" and head(term.args[0]) and as_set(term.args[0]) in self.sets:
             return node("card", self.written(as_set(term.args[0]), bound))
+        if name == EXPECTATION and term.args and self._is_a_function(term.args[-1], bound):
+            return self._noted(atom(head(term), [self.written(arg, bound) for arg in arguments(term)]), term, True)
         if name in AVERAGES:
             subscripts, inner = self.subscripts.written(term, bound, self.written)
             body = self.written(term.args[-1], inner)
@@ -112,6 +117,10 @@ class Lowering:
         if name in (NORM, INNER):
             return self._geometric(term, bound)
         return self._symbol(term, bound) if head(term) else rebuilt(term, lambda part: self.written(part, bound))
+
+    def _is_a_function(self, term: Term, bound: Bound) -> bool:
+        """The f of E[f] under a supremum over f. Nothing is known of its mean."""
+        return term.op == "var" and bound.get(term.name) is term and term.name.removesuffix(BOUND) in FUNCTION_LETTERS
 
     def _summed(self, term: Term, body: Term, bound: Bound) -> Term:
         """Every σ-finite measure has a density with respect to some law, so an integral is a weighted mean."""

@@ -10,6 +10,7 @@ from itertools import islice
 from ltsym.derive.verdict import decide
 from ltsym.documents.judging.claims import OPERATORS, Chain, Claim
 from ltsym.documents.judging.edits import Edit, Slip, edits, is_unknown_function
+from ltsym.documents.judging.excuses import changed_by
 from ltsym.documents.judging.fixes import advising
 from ltsym.documents.judging.leaning import attempt, by_unrolling, from_premises, holds, surveyed, with_premises
 from ltsym.documents.judging.premises import Premise, tight
@@ -179,7 +180,7 @@ def _holding(
     with suppress(OutOfTime), budget(EDITING):
         for edit in islice((edit for edit in tried if edit.slip in slips and edit.side), MAX_EDITS):
             tick(1 + edit.step.size // 4)
-            if alike(*edit.result.args) or kind(edit.old) in IDENTITIES:  # the first would mend any step
+            if alike(*edit.result.args) or stems(changed_by(edit)) & {*IDENTITIES}:  # the first would mend any step
                 continue
             is_inside = any(map(is_unknown_function, edit.holders))
             is_inside |= edit.slip is not Slip.SIGN and any(kind(t) in (NORM, INNER) for t in edit.holders)

@@ -25,7 +25,7 @@ from ltsym.models.meeting import is_index
 from ltsym.search.operators.hints import Hint
 from ltsym.search.operators.tactic import Search
 from ltsym.search.prover import solve
-from ltsym.syntax.latex_in.atoms import INTEGRAL, head, is_unexplained, kind, stems
+from ltsym.syntax.latex_in.atoms import INTEGRAL, head, kind, stems
 from ltsym.syntax.text import to_ascii
 from ltsym.terms.build import (
     FALSE,
@@ -78,6 +78,8 @@ def prove(
     given += [fact for fact in optimal_points(claim.statement, given) if _follows(fact, claim, given, timeout)]
     if (implicit := prove_where_defined(claim.statement, given, timeout, hints)) is None:
         return None
+    if any(map(has_operators, trial.untested)) and _proves_too_much(claim.statement, [*given, *implicit]):
+        return None
     plain = [c for c in implicit if DIMENSION not in c.free and not any(t.op in _UNSHOWN for t in subterms(c))]
     facts = [shown(fact) for _, fact in stated if not is_a_tautology(fact)]
     hypotheses = [*map(shown, claim.definitions), *facts, *independence(claim)]
@@ -85,6 +87,15 @@ def prove(
     hypotheses += ["each sum and product has finitely many terms"] if finite else []
     hypotheses += ["both sides are defined"] if plain != implicit else []
     return tuple(dict.fromkeys([*hypotheses, *conventions_used(claim)]))
+
+
+@uncounted
+def _proves_too_much(statement: Term, given: list[Term]) -> bool:
+    """Whether any number may be added to a side. Hypotheses that have no model may clash only under a mean."""
+    spoilt = Term(statement.op, (statement.left + var("any number"), statement.right))
+    return statement.left.sort == NUMBER and _is_found(
+        partial(Search().solve, obligation(spoilt, granted(spoilt, given)), inf)
+    )
 
 
 def _follows(fact: Term, claim: Claim, given: list[Term], timeout: float) -> bool:
@@ -296,7 +307,7 @@ def independence(claim: Claim) -> list[str]:
     means = [t for t in parts if t.op in ("E", "Pr") and kind(t.domain) != INTEGRAL]
     averaged = {x for t in means for x in t.body.free if x in claim.statement.free and kind(x) != INTEGRAL}
     named = {x: shown(claim.origins[x]) for x in variables(*averaged) if x in claim.origins and not _is_drawn(x)}
-    named = {x: text for x, text in named.items() if not (x.sort[0] == "set" and is_unexplained(claim.origins[x]))}
+    named = {x: text for x, text in named.items() if x.sort[0] != "set" or not head(claim.origins[x]).startswith("(")}
     fixed = [text if x.sort == NUMBER else text.partition("(")[0] for x, text in named.items()]
     return [*notes, Matter.RANDOMNESS.value.format(", ".join(fixed))] if fixed else notes
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ltsym.documents.judging.claims import Chain, ranged_by
-from ltsym.documents.judging.implied import arguments_in, dualities, implied, is_whole, may_be_an_entry
+from ltsym.documents.judging.implied import arguments_in, constants, dualities, implied, is_whole, may_be_an_entry
 from ltsym.documents.judging.lowering import ANY_NORM
 from ltsym.documents.judging.rewriting import by_its_index, expanded
 from ltsym.documents.judging.showing import shown
@@ -20,6 +20,7 @@ from ltsym.syntax.latex_in.atoms import (
     EXPECTATION,
     INNER,
     INTEGRAL,
+    NAMED_EVENT,
     NORM,
     SET,
     arguments,
@@ -32,8 +33,8 @@ from ltsym.syntax.latex_in.atoms import (
 from ltsym.syntax.layout import factors
 from ltsym.terms.build import ONE, REALS, absolute, all_of, exp, is_comparison, le, member, mul, sqrt
 from ltsym.terms.definedness import is_finite_range, is_infinite, literal
-from ltsym.terms.sorts import BINDERS, NUMBER
-from ltsym.terms.substitution import body_at, fresh
+from ltsym.terms.sorts import BINDERS, EVENT, NUMBER
+from ltsym.terms.substitution import body_at, fresh, substitute
 from ltsym.terms.tree import Term, node, subterms, var, variables
 
 _GAMMA, _COUNTS = "Gamma(#)", ("factorial", "binomial", "integral", "pi")
@@ -49,6 +50,7 @@ class Recasting:
     change: Callable[[Term], Term]  # of the step and of its hypotheses alike
     note: str = ""  # what it takes the notation to mean
     facts: tuple[Term, ...] = ()  # that come with that meaning
+    fixed: frozenset[str] = frozenset()  # letters that are taken not to be random
 
 
 def recastings(chain: Chain, written: Term) -> list[Recasting]:
@@ -69,9 +71,10 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
         *([Recasting(partial(_with_dot_products, _normed(step)))] if has_dot_products(chain, step) else []),
         *_by_entries(step, chain),
         *_within_one_range(step, chain),
-        Recasting(lambda term: term, facts=implied(step, chain)),
+        *_by_their_events(step, said.events),
+        Recasting(lambda term: term, facts=implied(step, chain), fixed=constants(step, chain)),
     ]
-    return [each for each in tried if each.facts or each.change(step) is not step]
+    return [each for each in tried if each.facts or each.fixed or each.change(step) is not step]
 
 
 def _by_any_measure(op: str, step: Term, facts: Sequence[Term]) -> Iterator[Recasting]:
@@ -149,6 +152,23 @@ def _as_joint(term: Term) -> Term:
 
     is_density = _DENSITY.fullmatch(head(term)) and term.args and all(map(head, arguments(term)))
     return joint(arguments(term)) / joint(_conditions_of(term)) if is_density else rebuilt(term, _as_joint)
+
+
+def _by_their_events(step: Term, events: dict[Term, Term]) -> Iterator[Recasting]:
+    """With what a named event stands for. The h of E_h is any h."""
+
+    def spelt(term: Term, name: Term) -> Term:
+        symbol = term.argument if head(term) == NAMED_EVENT and term.sort == EVENT else None
+        if not symbol or head(symbol) != head(name):
+            return rebuilt(term, partial(spelt, name=name))
+        values = {x: value for x, value in zip(arguments(name), arguments(symbol), strict=True) if x.op == "var"}
+        is_renamed = any(x is not value and x.name in map(kind, events[name].free - {x}) for x, value in values.items())
+        return substitute(events[name], values) if substitute(name, values) is symbol and not is_renamed else term
+
+    for name in reversed(events):
+        if (changed := spelt(step, name)) is not step:
+            yield Recasting(partial(spelt, name=name), f"{shown(name)} is the event {shown(events[name])}")
+            step = changed
 
 
 # Ranges that are left unsaid

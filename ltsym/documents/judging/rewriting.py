@@ -148,9 +148,8 @@ def in_order(term: Term, matrices: set[str], vectors: set[str]) -> Term:
         arrays = [p for p in parts if is_array(p, matrices | vectors)]
         first = next((k for k, p in enumerate(parts) if kind(p) == TRANSPOSE), None)
         if first is not None and first + 1 < len(parts):  # what follows a transpose is no number either
-            arrays = [
-                p for k, p in enumerate(parts) if p in arrays or k == first + 1 or k == len(parts) - 1 and head(p)
-            ]
+            after = next((k for k in range(first + 1, len(parts)) if not _is_a_coefficient(parts[k])), None)
+            arrays = [p for k, p in enumerate(parts) if p in arrays or k == after or k == len(parts) - 1 and head(p)]
         if len(arrays) < 2:
             return mul(parts)
         numbers = [p for p in parts if p not in arrays]
@@ -169,3 +168,7 @@ def in_order(term: Term, matrices: set[str], vectors: set[str]) -> Term:
 def _is_entry(term: Term, vectors: set[str]) -> bool:
     """A_{ij} is a number."""
     return kind(term) not in vectors and len(arguments(term)) == 2
+
+
+def _is_a_coefficient(term: Term) -> bool:
+    return not (term.numerator if term.op == "div" else term).free

@@ -16,6 +16,7 @@ from ltsym.documents.judging.fixes import advising, certain_mendings
 from ltsym.documents.judging.following import (
     follows_when_turned,
     holds_alone,
+    is_another_claim,
     may_be_asked_for,
     mended_from_scope,
 )
@@ -169,7 +170,13 @@ def _unrolled(look: Look) -> Sign | None:
 )
 def _restated(look: Look) -> Sign | None:
     task = look.chain.task
-    if look.step or REVISING.search(task.lead) or not (again := restated(task)) or not _is_akin(again.sides[:2], 2):
+    if (
+        look.step
+        or REVISING.search(task.lead)
+        or is_another_claim(task)
+        or not (again := restated(task))
+        or not _is_akin(again.sides[:2], 2)
+    ):
         return None
     if (
         (DEFINING.search(_APPLIED.sub("", task.lead)) or may_be_asked_for(task))

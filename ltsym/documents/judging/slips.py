@@ -35,7 +35,11 @@ def failing(evidence: Evidence, *other_readings: Evidence) -> Finding:
         return needing or Finding("other-notation", reason)
     if evidence.holds_loosely:
         return needing or Finding("other-notation", f"it seems to hold if {evidence.holds_loosely}")
+    if excuses.holds_with_a_wider_sum(evidence, 0):
+        return Finding("ambiguous", "it seems to hold if its first sum runs over the next term too; add brackets")
     rule, excuse = ruling
+    if not excuse and excuses.holds_with_a_wider_sum(evidence, 1):
+        excuse = "its last sum may be meant to run over the next term too"
     if evidence.fails_always and not all(other.fails_always for other in other_readings):
         excuse = excuse or "it can be read in another way"
     refuted = _refutation(evidence)

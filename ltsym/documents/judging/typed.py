@@ -19,7 +19,7 @@ from ltsym.elaborate.inference import Inference
 from ltsym.elaborate.naming import Variable, resolved
 from ltsym.elaborate.statements import Statement, read_statement
 from ltsym.elaborate.vectors import DIMENSION
-from ltsym.letters import INDEX_LETTERS
+from ltsym.letters import SUBSCRIPT_LETTERS
 from ltsym.syntax.calls import call
 from ltsym.syntax.latex_in import atoms
 from ltsym.syntax.latex_in.atoms import arguments, head, kind, stems
@@ -52,7 +52,7 @@ def typed(chain: Chain, claim: Claim) -> "Typed | None":
         return None
     sources = claim.lowering.meaning.sources
     told = {kind(x) for t in parts if kind(t) in _AVERAGES for x in arguments(t)[:-1]}
-    times = stems(*[x for t in parts if _is_information(t) for x in arguments(t)]) & INDEX_LETTERS
+    times = stems(*[x for t in parts if _is_information(t) for x in arguments(t)]) & SUBSCRIPT_LETTERS
     random = {name for name in letters - times if sources.get(name)} | told | chain.said.draws.random
     random = set() if letters.isdisjoint(_AVERAGES) else random
     sure = (

@@ -157,6 +157,8 @@ def _try_the_arrow(chain: Chain, step: int, written: Term, timeout: float) -> Fi
         return None
     hypotheses: list[str] = []
     for premise, conclusion in implications:
+        if premise is written and not chain.task.arrow and Trial(chain.claim(0, conclusion)).is_plausible():
+            return None  # the line before holds anyway, so it is no condition that is being solved
         trial = Trial(chain.claim(0, conclusion, premise=premise))
         used = None if trial.conflicting or trial.is_hopeless else prove(trial, timeout)
         if used is None or ruled_out(trial.claim):
