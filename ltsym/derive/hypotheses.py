@@ -5,15 +5,12 @@ from contextlib import suppress
 
 from ltsym.algebra.tidying import context_of
 from ltsym.derive.tactics import certified
-from ltsym.kernel.context import Context
 from ltsym.kernel.goals import Rejected
 from ltsym.kernel.logic import ABSURD
 from ltsym.kernel.replay import Replayed, checked
-from ltsym.models.meeting import is_index
 from ltsym.models.sampling import is_empty
 from ltsym.search.steps import Stuck
-from ltsym.terms.build import REALS, RELATIONS, all_of, gt, implies, member
-from ltsym.terms.definedness import conditions
+from ltsym.terms.build import gt
 from ltsym.terms.errors import InputError
 from ltsym.terms.tree import Term
 
@@ -40,16 +37,6 @@ def is_vacuous(tree: Replayed | None) -> bool:
         seen.update(following)
         pending += following
     return False
-
-
-def where_defined(fact: Term) -> Term:
-    """A hypothesis is also that its terms are defined, and 1/n is not for every n."""
-    if fact.op != "forall":
-        return all_of(map(where_defined, fact.args)) if fact.op == "and" else fact
-    x, domain, body = fact.variable, fact.domain, where_defined(fact.body)
-    own = [c for c in conditions(body) if x in c.free and not is_index(x, c) and (domain is REALS or c.free == {x})]
-    needed = [c for c in own if c.op in (*RELATIONS, "in", "or") and not Context().assume(member(x, domain)).evident(c)]
-    return Term("forall", (x, domain, implies(all_of(needed), body) if needed else body))
 
 
 def refuse_empty(given: Sequence[Term], message: str) -> None:

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ltsym.derive.hypotheses import is_vacuous, where_defined
+from ltsym.derive.hypotheses import is_vacuous
 from ltsym.derive.outcome import Outcome
 from ltsym.derive.verdict_exposition import report
+from ltsym.elaborate.domains import where_defined
 from ltsym.elaborate.grants import granted
 from ltsym.elaborate.unexplained import has_unexplained
 from ltsym.explain.lines import Spelling

@@ -8,6 +8,7 @@ from numbers import Rational, Real
 from typing import Any
 
 from ltsym.elaborate.building import Builder, with_premises
+from ltsym.elaborate.domains import where_defined
 from ltsym.elaborate.inference import Inference
 from ltsym.elaborate.matrices import with_matrix_names
 from ltsym.elaborate.naming import resolved
@@ -101,7 +102,8 @@ def read_claim(formula: Any, role: str = "the claim", scope: Mapping[str, Sort] 
 
 def read_given(given: Any, scope: Mapping[str, Sort] | None = None) -> tuple[Term, ...]:
     """Hypotheses as written, chains whole (`build.conjuncts` splits them). One may be given without its list."""
-    return tuple(dict.fromkeys(_of_sort(term, EVENT, "a hypothesis") for term in read_together(listed(given), scope)))
+    terms = [_of_sort(term, EVENT, "a hypothesis") for term in read_together(listed(given), scope)]
+    return tuple(dict.fromkeys(map(where_defined, terms)))
 
 
 def listed(things: Any) -> list[Any]:

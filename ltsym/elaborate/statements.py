@@ -7,6 +7,7 @@ from typing import Any
 from ltsym.elaborate import meaning, unsaid
 from ltsym.elaborate.averages import hypothesised, is_undefined_at_ties, on_outcomes, surely
 from ltsym.elaborate.declarations import Declared, declare_all, is_declaration, make_random
+from ltsym.elaborate.domains import where_defined
 from ltsym.elaborate.parameters import refuse_random_parameters
 from ltsym.elaborate.reading import listed, read_claim
 from ltsym.elaborate.scope import MEASURE, OMEGA, Formula, Scope, always
@@ -55,7 +56,7 @@ def read_statement(claim: Any, given: Any = (), scope: Scope | None = None) -> S
         meanings = [all_of(hypothesised(scope, meaning.unfolded(scope, h))) for h in stated]
     goal = _claimed(scope, meaning.unfolded(scope, claims[0])) if claims else TRUE
     before, scope = scope, with_lengths(scope, [*meanings, goal])
-    hypotheses = [Formula(h, _assumed(scope, whole)) for h, whole in zip(stated, meanings, strict=True)]
+    hypotheses = [Formula(h, where_defined(_assumed(scope, whole))) for h, whole in zip(stated, meanings, strict=True)]
     conclusion = Formula(claims[0] if claims else TRUE, in_coordinates(goal, scope.lengths))
     implied = (*_ranges(scope, [h for h in meanings if not has_operators(h)]), *worth_saying(before, scope))
     statement = Statement(scope, tuple(declared), tuple(hypotheses), conclusion, implied)

@@ -14,7 +14,7 @@ from ltsym.models.ranges import ANYTHING
 from ltsym.models.worlds import Cell, World, ball, plain
 from ltsym.terms.build import conjuncts, gap, is_comparison
 from ltsym.terms.definedness import is_finite_range
-from ltsym.terms.sorts import BINDERS, NUMBER
+from ltsym.terms.sorts import NUMBER
 from ltsym.terms.tree import Term, subterms, variables
 
 _CELLS, _SECANTS, _INSTANCES = 3, 9, 6  # tried for one hypothesis; steps for one root; of one "for all"
@@ -47,13 +47,6 @@ def is_range(fact: Term) -> bool:
     return (
         subject.op in ("var", "apply", "index") and not limit.free and limit.op not in ("range", "listed", "interval")
     )
-
-
-def is_index(x: Term, body: Term) -> bool:
-    """Whether it only ever stands in an argument."""
-    if body.op in ("apply", "index") or x not in body.free:
-        return True
-    return body is not x and all(is_index(x, part) for part in (body.args[1:] if body.op in BINDERS else body.args))
 
 
 class Meeting:

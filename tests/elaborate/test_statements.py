@@ -5,6 +5,7 @@ import pytest
 import ltsym
 from ltsym.derive.verdict import decide
 from ltsym.elaborate.statements import read_statement
+from ltsym.proof.checking import StepError
 
 SIZE = ["n integer", "n >= 1"]
 STEPS = ["T integer", "T >= 1"]
@@ -166,3 +167,12 @@ def test_a_given_for_all_x_does_not_make_its_terms_defined_everywhere():
     given = ["a: R -> R", "forall x in R: a(x) <= log(x)"]
     assert ltsym.prove("y >= 0", given=given).status != "proved"
     assert ltsym.prove("a(y) <= y - 1", given=[*given, "y > 0"]).status == "proved"
+
+
+@pytest.mark.parametrize("bound", ["log(x)", "sqrt(x)"])
+def test_nor_does_it_in_a_written_proof(bound):
+    given = ["a: R -> R", f"forall x in R: a(x) <= {bound}"]
+    with pytest.raises(StepError):
+        ltsym.Proof(given=given).conclude("y >= 0")
+    assert ltsym.Proof(given=[*given, "y > 0"]).conclude(f"a(y) <= {bound.replace('x', 'y')}").status == "proved"
+    assert str(ltsym.prove("a(1) <= 1", given=given)).count("for every x") == 1

@@ -12,11 +12,12 @@ from ltsym.documents.judging.proving import conventions_used, taken_for_granted
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.prose.draws import DRAW
+from ltsym.elaborate.domains import is_index
 from ltsym.elaborate.scope import OMEGA
 from ltsym.elaborate.vectors import DIMENSION, DIMENSION_FACTS
 from ltsym.kernel.replay import Certificate
 from ltsym.kernel.serial import dumps
-from ltsym.models.meeting import is_index, is_unlisted
+from ltsym.models.meeting import is_unlisted
 from ltsym.models.ranges import Scale, root
 from ltsym.models.surveys import UNMODELLED
 from ltsym.models.worlds import World, plain

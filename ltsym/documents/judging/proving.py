@@ -6,7 +6,6 @@ from contextvars import ContextVar
 from functools import partial
 from math import inf
 
-from ltsym.derive.hypotheses import where_defined
 from ltsym.documents.findings import Finding
 from ltsym.documents.judging.claims import Claim, is_a_tautology, is_vacuous, ranged_by
 from ltsym.documents.judging.shapes import IDENTITIES
@@ -16,12 +15,12 @@ from ltsym.documents.judging.trials import Trial
 from ltsym.documents.prose.draws import DRAW, SIGNS
 from ltsym.documents.prose.wording import plain_letter
 from ltsym.elaborate.conventions import Matter
+from ltsym.elaborate.domains import is_index, where_defined
 from ltsym.elaborate.grants import grantable, granted
 from ltsym.elaborate.vectors import DIMENSION, DIMENSION_FACTS
 from ltsym.kernel.context import Context
 from ltsym.kernel.logic import ABSURD
 from ltsym.kernel.replay import Certificate, obligation, replay
-from ltsym.models.meeting import is_index
 from ltsym.search.operators.hints import Hint
 from ltsym.search.operators.tactic import Search
 from ltsym.search.prover import solve
