@@ -232,8 +232,10 @@ def _chosen_members(step: Term, chain: Chain) -> Iterator[Term]:
         return
     said, outside = chain.said, arguments_in(substitute(step, dict.fromkeys(optima, ONE)))
     spoken = said.described | stems(*said.facts, *[each.pattern for each in chain.known_definitions])
-    for x, domain, body in (t.args for t in optima):
+    for best in optima:
+        x, domain, body = best.args
+        marks = ("hat", "star") if best.op == "sup" else ("hat",)  # inf R(f) − R(f*) is an approximation error
         name, places = x.name.removesuffix(BOUND), {place for place, point in arguments_in(body) if point is x}
         for point in (point for place, point in outside if place in places and point.op == "var"):
-            if point.name in (f"{name}_hat", f"{name}_star") and point.name not in spoken:
+            if point.name in [f"{name}_{mark}" for mark in marks] and point.name not in spoken:
                 yield member(point, domain)

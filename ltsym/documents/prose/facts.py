@@ -50,6 +50,20 @@ _SOME_ROUNDS = re.compile(
     r"|\b(?:eventually|locally|initially|sometimes|usually|on average|in expectation|mistakes?)\b"
     r"|\bfor (?:even|odd|most|many|infinitely|at least|large|small|sufficiently)\b"
 )
+_ASSERTING = (
+    r"ha(?:s|ve|ving)|gets?|obtains?|know\w*|se(?:e|en|es)|saw|assum\w+|suppos\w+|let\w*|set\w*|us(?:e[sd]?|ing)"
+    r"|satisf\w+|impl\w+|giv(?:es?|ing|en)|yield\w*|show[sn]|showed|proves|not(?:e|ing|ic\w+)|observ\w+|recall\w*"
+    r"|follows|holds|conclude|deduce|find|found|guarantees|ensures|says|states|clear|obvious|check|verify|appl\w+"
+    r"|fact|bound|inequality|identity|relation|equations?|assumption|hypothesis|property|estimate|rule|definition"
+    r"|and|since|because|as|so|then|hence|thus|therefore|but|now|also|further\w*|moreover|finally|namely|clearly"
+    r"|again|similarly|i\.e\.|s\.t\.|such|where|with|by|from"
+)
+# Around a relation that is a clause of its sentence. Any other is a thing that the sentence speaks of.
+_CLAUSE_BEGINS = re.compile(rf"(?:^|[,:;(\])⇒]|{MARK}|\b(?:{_ASSERTING}))(?: that)?\s*$")
+_CLAUSE_ENDS = re.compile(
+    r"\s*(?:$|[^\sa-z?]|(?:and|for|by|we|where|with|since|in|on|from|because|so|then|to|as|if|when\w*|which|almost"
+    r"|always|impl\w+|yield\w*|gives?|follows|holds(?! only)|is (?:true|clear|obvious|immediate))\b)"
+)
 _FOR_SOME = re.compile(rf"\b(?:for some|there (?:is|are|exists?))\b.*?({MARK})")
 
 
@@ -189,6 +203,11 @@ def _is_asserted(sentence: Sentence, mark: re.Match[str], is_definition: bool) -
         return False
     is_unread = words.OTHER_SCRIPT.search(sentence.words) and not sentence.at(mark[0]).is_displayed
     if is_unread or _NAMING.search(sentence.words) and not is_definition:
+        return False
+    part = sentence.at(mark[0])
+    is_a_value = is_definition or bool(part.subjects) and part.signs[0] == "="  # as in "the estimate m = ... is"
+    is_a_clause = _CLAUSE_BEGINS.search(before) and _CLAUSE_ENDS.match(sentence.words, mark.end())
+    if not (part.is_displayed or is_a_value or is_a_clause):
         return False
     clause = _GOING_ON.split(before)[-1]
     if governing := _GOVERNING.search(clause):

@@ -29,6 +29,13 @@ _EACH_ROUND = re.compile(r"\b(?:(?:each|every|this) (?:round|step(?! size)|itera
 _ALL_ROUNDS = re.compile(r"\b(?:const|fixed|same|at most|at least|bounded)")
 _RANDOM = r"(?<!non-)(?<!non)(?<!not )random"
 
+_DATA = r"(?:the |our )?(?:past|data|sample|history|previous|observ|training)"
+_FROM_THE_DATA = re.compile(
+    rf"{LISTED},?(?: (?:which|that|is|are|may|can|be))* (?:depends? on {_DATA}|after (?:seeing|observing)|adaptively"
+    rf"|(?:learned|estimated|computed|chosen) (?:from|using|based on) {_DATA}|data-dependent)"
+    rf"|data-dependent [a-z ]*{MARK}"
+)
+
 
 def note_natures(sentence: Sentence, said: Said) -> None:
     """These only make the checker more careful, so they are taken from any sentence."""
@@ -47,6 +54,8 @@ def note_natures(sentence: Sentence, said: Said) -> None:
     if words.CHANGING.search(sentence.words):
         said.generic |= named
     for found in re.finditer(rf"{LISTED}{IS} [^§,;]*{_RANDOM}|{_RANDOM} [a-z ]*?{MARK}", sentence.words):
+        said.draws.random |= {kind(x) for part in sentence.listed(found[0]) for x in part.subjects}
+    for found in _FROM_THE_DATA.finditer(sentence.words):
         said.draws.random |= {kind(x) for part in sentence.listed(found[0]) for x in part.subjects}
     if re.search(r"\bvectors?\b", sentence.words):
         said.vectors |= {name for name in named if name[0] in "abguvwxyz" or name.startswith(("theta", "bf"))}

@@ -46,7 +46,8 @@ DERIVED = _any_of(
     "using rewrit* written equivalent* becomes? substitut* plug* combin* expand* simplif* rearrang* recall* note"
 )
 DENIED = _any_of(
-    r"not never no nor neither cannot \w+n't fails? violat* false(?!_(?:pos|neg|disc|alarm)) might may could would"
+    r"not nothing never no nor neither cannot \w+n't fails? violat* false(?!_(?:pos|neg|disc|alarm)) "
+    "might may could would"
 )
 WISHED = _any_of(
     "unless whether wants? wish show prove claim needs? otherwise without(?!_loss) instead suffices "
@@ -58,7 +59,8 @@ WISHED = _any_of(
 # A relation is spoken of, and not asserted, after the first of these or before the second.
 MENTIONS_NEXT = re.compile(
     r"\b(?:(?:events?|probability|chance|indicator(?: function)?)(?: of| that)?|(?:test|reject)s? the hypothesis"
-    r"|until|according to|the (?:region|line|curve|half-?(?:space|plane))"
+    r"|until|according to|(?:^|is |order |try |remains )to (?:get|obtain|have)|(?:compare|contrast) \w+ with"
+    r"|the (?:region|line|curve|half-?(?:space|plane))"
     r"|(?:the (?:set|number|fraction|first|last|smallest|largest)|(?:of|over|among) all|those)\b"
     r"(?:(?! be | is | are )[^,;:])*"
     r"(?:such that|s\.t\.|(?:for|in|at|on) which|§\d+ (?:with|where|satisfying)|time that)) (?:§\d+ and )?$"
@@ -67,7 +69,11 @@ MENTIONS_LAST = re.compile(
     r" (?:happens|occurs|has probability|has \w+ (?:solution|root)s?"
     r"|is (?:(?:very )?(?:un)?likely|rare|(?:prove[dn]|shown) (?:below|later|next)))\b"
 )
-UNCERTAIN = _any_of(r"(?<=\d_)or (?<=\d,_)or or(?=_§) either example e\.g\.?")
+UNCERTAIN = _any_of(
+    r"(?<=\d_)or (?<=\d,_)or or(?=_§) either example e\.g\.? perhaps ideally rarely exercise(?=:) "
+    r"^(?:sometimes|typically|often|usually|on_average|in_expectation|in_the_(?:limit|best_case))(?=,?_§) "
+    r"^(?:is|are|does|do|can)(?=.*\?$)"
+)
 LIKELY = _any_of(r"with_(?:high_)?probability w\.h?\.?p\.? (?:on|under|outside)(?:_\w+){1,2}_event")
 BACKWARD = _any_of("here where (?:step|line|(?:in)?equality|bound)s?_(?:above_)?(?:holds?|follows?|uses?|is) we_used")
 
@@ -87,6 +93,8 @@ REQUIRED = _any_of(
 APPROXIMATE = _any_of(
     "approximat* rough* heuristic* asymptotic* up_to_(?:a_)?(?:const|log|lower|first|second)* ignor* neglect* "
     "to_(?:first|second|leading)_order (?:lower|higher)[_-]order (?:replac|renam|redefin|reparam)* "
+    "dominant_terms? leading_terms? abus* lineari[sz]ing rescaling(?=_§) semiring finite_field integer_division "
+    "in_(?:binary|octal|hexadecimal|base_\\w+)(?=[,:]) "
     "modulo mod characteristic informal* in_(?:distribution|law) distributionally"
 )
 COUNTERFACTUAL = _any_of("would were")
