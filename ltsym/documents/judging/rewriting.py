@@ -90,7 +90,7 @@ def by_its_index(term: Term) -> tuple[Term, Term] | None:
     members = list(filter(is_member, subterms(term)))
     if len({x.argument for x in members}) != 1 or any(t.op in BINDERS for t in subterms(term)):
         return None
-    return substitute(term, {x: atom(head(x), [var("iota")]) for x in members}), members[0].argument
+    return substitute(term, {x: atom(head(x), [var("iota")], x.sort) for x in members}), members[0].argument
 
 
 def unsigned(term: Term) -> Term:

@@ -1,7 +1,7 @@
 """A display's rows and columns to chains of relations, and the remarks set beside them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ltsym.documents.reading.outline import CLOSE, OPEN, prose_of
@@ -19,6 +19,7 @@ _REMARK = re.compile(
     re.IGNORECASE,
 )
 _PHRASE = re.compile(r"(?=.*[aeiou].*[aeiou].*[aeiou])[A-Za-z'-]{10,}")
+_ABBREVIATED = re.compile(r"[A-Z][A-Za-z.]{2,}|[espt]\.\d?|h\.p\.?")  # what is left of Q.E.D., a.s. or w.h.p.
 _NEXT_CLAIM = re.compile(r"[\s,;]*(?:and|so|hence|thus|then|while|and so|i\.e\.)?[\s,]*")
 
 
@@ -121,11 +122,22 @@ def _first_formula(row: Pieces) -> tuple[list[Piece], Pieces]:
                     formula.append(piece)
         elif text in tex.CONNECTIVES and not formula:
             continue
+        elif text == "." and _multiplies(formula, row[at + 1 :]):
+            formula.append(replace(piece, text="\\cdot"))
+        elif text == "." and len(formula) == 1 and formula[0].text.isdigit():
+            formula.append(piece)  # it may number the formula or multiply it, so that side is not read
         elif text in (*_PUNCTUATION, *tex.CONNECTIVES, "\\forall", "\\exists") or _is_remark(piece):
             return formula, row[at:]
         else:
             formula.append(piece)
     return formula, ()
+
+
+def _multiplies(before: list[Piece], after: Pieces) -> bool:
+    """Whether a full stop stands between two factors of the last side."""
+    if not before or not after or _is_aside(after) or _ABBREVIATED.fullmatch("".join(piece.text for piece in after)):
+        return False
+    return after[0].text.isalnum() or after[0].text in (*tex.LETTERS, "\\frac", "\\sqrt", "(")
 
 
 def _is_remark(piece: Piece) -> bool:

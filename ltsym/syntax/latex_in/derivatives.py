@@ -16,7 +16,7 @@ from ltsym.terms.tree import Term, node, var
 if TYPE_CHECKING:
     from ltsym.syntax.latex_in.grammar import Cursor
 
-_SIGNS = ("d", "\\partial")
+_SIGNS = ("d", "\\partial", "\\delta", "\\Delta")
 
 
 def is_one(top: Pieces, bottom: Pieces, may_be_d: bool) -> bool:
@@ -27,9 +27,11 @@ def is_one(top: Pieces, bottom: Pieces, may_be_d: bool) -> bool:
 
 def read(cursor: Cursor, fraction: Piece) -> Term:
     """After its fraction."""
-    (_, *top), (_, *bottom) = fraction.parts
+    (sign, *top), (_, *bottom) = fraction.parts
+    if sign.text == "\\Delta":  # a quotient of differences, in which no Δ cancels
+        return unexplained([fraction, *([] if top else [cursor.pop() for _ in cursor.pieces[cursor.at :]])])
     is_second = bool(top) and top[0].text == "^" and spell(top[0].inside) == "2"
-    variables = split(bottom, _SIGNS)
+    variables = split(bottom, [sign.text])
     if is_second and len(variables) == 1 and bottom[-1] == top[0]:
         variables = [tuple(bottom[:-1])] * 2
     if len(variables) != 1 + is_second or not all(variables) or not is_second and top[:1] and top[0].text == "^":

@@ -78,8 +78,10 @@ class Reader:
         claims, waiting = [], []
         for part in split(pieces, [","]):
             waiting.append(part)
-            if has_relation(part):  # a, b > 0
-                first = next(at for at, piece in enumerate(part) if piece.text in tex.RELATIONS)
+            first = next((at for at, piece in enumerate(part) if piece.text in tex.RELATIONS), None)
+            if first is None and has_relation(part) and len(waiting) == 1 and len(part) < len(pieces):  # in brackets
+                claims.append(self.statement(waiting.pop()))
+            elif first is not None:  # a, b > 0
                 subjects = [*waiting[:-1], part[:first]]
                 if len(subjects) > 1 and not all(len(s) < 4 and s and letter(s[0]) for s in subjects):
                     raise Unreadable("a comma stands between two formulas")

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby
 
@@ -30,7 +31,7 @@ class Piece:
 
     @property
     def inside(self) -> tuple["Piece", ...]:
-        return self.parts[0]
+        return self.parts[0] if self.parts else ()  # a bracket may be left open
 
     @property
     def is_stray(self) -> bool:
@@ -303,6 +304,10 @@ def _merged(pieces: list[Piece], *, in_list: bool = False) -> list[Piece]:
             if end - at > MAX_DIGITS:
                 raise Unreadable(f"a number has more than {MAX_DIGITS} digits")
             signs = [piece.text for piece in pieces[at:end]]
+            if repeating := _repeating(signs, pieces[end : end + 1]):
+                merged.append(replace(repeating, token=first.token))
+                at = end + 1
+                continue
             goes_on = [piece.text for piece in pieces[end : end + 2]] == [",", "\\dots"]
             is_listed = in_list or brackets > 0 or goes_on or bool(merged) and merged[-1].text == ","
             length, text = (3, "\\dots") if signs[:3] == ["."] * 3 else first_number(signs, in_list=is_listed)
@@ -315,6 +320,15 @@ def _merged(pieces: list[Piece], *, in_list: bool = False) -> list[Piece]:
         merged.append(first)
         at = end
     return merged
+
+
+def _repeating(signs: list[str], after: Sequence[Piece]) -> Piece | None:
+    """The fraction for a decimal whose last digits have a bar or a dot."""
+    period = "".join(spell(piece.inside) for piece in after if piece.text in ("\\bar", "\\dot") and piece.parts)
+    if not period.isdigit() or not (found := re.fullmatch(r"(\d+)\.(\d*)", "".join(signs))):
+        return None
+    value = (int(found[1] + found[2]) + Fraction(int(period), 10 ** len(period) - 1)) / 10 ** len(found[2])
+    return Piece("\\frac", ((Piece(str(value.numerator)),), (Piece(str(value.denominator)),)))
 
 
 def _paired(pieces: list[Piece]) -> Pieces:
