@@ -8,7 +8,7 @@ from ltsym.documents.judging.edits import Edit, Slip, edits, is_unknown_function
 from ltsym.letters import INDEX_LETTERS
 from ltsym.syntax.latex_in.atoms import stems
 from ltsym.syntax.layout import factors
-from ltsym.terms.build import eq
+from ltsym.terms.build import E, eq
 from ltsym.terms.tree import Term
 
 SIZEABLE = 5  # parts. A smaller term, or one's own coefficient, is often changed on purpose in an inequality
@@ -32,6 +32,8 @@ def miscarried(left: Term, right: Term, is_exact: bool) -> Iterator[tuple[Term, 
         others = stems(*[t for t in (*gone, *come) if t is not old and t is not new])
         letters = stems(old) - OPERATORS - INDEX_LETTERS
         is_akin = stems(old) == stems(new) and abs(old.size - new.size) <= 3
+        if not is_sum and old.op == new.op == "pow" and old.base is new.base and old.base is not E:
+            continue  # another factor may take one from the exponent, as a derivative does
         if is_akin and letters - others and (others - OPERATORS - INDEX_LETTERS - letters):
             retyped = (edit for edit in edits(eq(old, new)) if edit.side and edit.result.right is old)
             if any(_is_a_miscopy(edit, is_exact and is_sum and letters.isdisjoint(others)) for edit in retyped):

@@ -91,6 +91,7 @@ def miscopied(task: Task, step: int) -> tuple[str, str] | None:
         beside = [max((echo.weight for line, echo in echoes if line == other), default=0) for other in neighbours]
         equal = [size for size, sign in zip(beside, task.relations[step:], strict=False) if sign == "="]
         is_attested = weights[1:2] >= [change.least] or max(equal, default=0) >= ONCE and not change.is_covered
+        is_attested = is_attested and (max(beside) > 0 or not _moves_its_index(neighbours[0], own, change))
         if len(beside) == 2 and min(beside) >= BETWEEN or is_attested and _is_new(own, change, others):
             _, echo = max(echoes, key=lambda pair: pair[1].weight)
             before = own[change.start - min(echo.behind, ONCE) : change.start]
@@ -102,15 +103,24 @@ def miscopied(task: Task, step: int) -> tuple[str, str] | None:
 def _may_be_meant(task: Task, step: int, own: Line, change: Retyping) -> bool:
     """A value is compared with the next, bounds are added up, or a factor is multiplied through."""
     left, written = line_of(task.sides[step]), own[change.start : change.end]
+    meant = (*own[: change.start], *change.meant, *own[change.end :])
+    if meant != left and _count(meant[1:-1], left):  # the change is what the rest of the left side comes to
+        return True
     if task.relations[step] != "=":
         is_doubled = all(x.isdigit() for x in (*written, *change.meant)) and _ADDING.search(task.lead)
-        if is_doubled and written or (*own[: change.start], *change.meant, *own[change.end :]) == left:
+        if is_doubled and written or meant == left:
             return True
         is_coefficient = own[change.start - 1] in (EDGE, "+", "-") and _bracket(own, change.start)[0] == 0
         if is_coefficient and written[:1] and written[0].isdigit() and _has_a_new_term_for(left, own):
             return True
     base = own[change.start - 1]
     return written[:1] == ("^",) and base.isalpha() and own.count(base) > left.count(base) > 0
+
+
+def _moves_its_index(left: Line, own: Line, change: Retyping) -> bool:
+    """Whether an index is off by one where the left side adds to that letter too, or takes from it."""
+    is_an_index = own[change.start - 3 : change.start - 1] == ("_", "{")
+    return is_an_index and any(_count((own[change.start - 1], sign), left) for sign in "+-")
 
 
 def _has_a_new_term_for(left: Line, own: Line) -> bool:
@@ -226,4 +236,4 @@ def _is_new(own: Line, change: Retyping, others: Sequence[Line]) -> bool:
 
 
 def _count(tokens: Line, line: Line) -> int:
-    return sum(line[k : k + len(tokens)] == tokens for k, token in enumerate(line) if token == tokens[0])
+    return sum(line[k : k + len(tokens)] == tokens for k, token in enumerate(line) if token in tokens[:1])

@@ -1,6 +1,6 @@
 """How a failing step fails: the questions that `rules` and `silence` ask."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice, permutations
@@ -15,7 +15,6 @@ from ltsym.documents.judging.trials import Trial
 from ltsym.documents.judging.unreal import NotReal
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.wording import plain_letter
-from ltsym.elaborate.conventions import rebuilt
 from ltsym.kernel.goals import Rejected
 from ltsym.models.ranges import ANYTHING, Range, Scale
 from ltsym.models.surveys import EXTREME, POSITIVE, ROUND, SIGNED, UNMODELLED, Outcome
@@ -25,7 +24,7 @@ from ltsym.terms.build import MIRRORED, ONE, ZERO, all_of, conjuncts, ge, gt, le
 from ltsym.terms.clock import SECOND, OutOfWork, budget, tick
 from ltsym.terms.errors import InputError
 from ltsym.terms.sorts import NUMBER
-from ltsym.terms.tree import Term, lift, node, subterms, variables
+from ltsym.terms.tree import Term, lift, subterms, variables
 
 TIGHT = 0.05  # the relative gap within which an inequality counts as sharp
 EDITING, PROVING = 3 * SECOND, SECOND / 2  # the work for finding the edits that mend a step, and for one proof
@@ -121,8 +120,10 @@ class Evidence:
     # Its failures
 
     def outcomes(self) -> Iterator[Outcome]:
-        """Where the letters that have no stated sign are positive."""
+        """Where the letters that have no stated sign are positive, and in an inequality their denominators too."""
         usual = [x for x in self.symbols if self.is_plain(x) and not self.is_ranged(x)]
+        below = [t.denominator for t in subterms(self.statement) if t.op == "div" and not self.is_equality]
+        usual += [t for t in below if t.op == "add" and t.free <= {*usual}]
         with suppress(Rejected):
             yield from (o for o in self.trial.of_all_kinds() if all(o.world.of(x) > 0 for x in usual))
 
@@ -202,17 +203,6 @@ class Evidence:
                 implied = candidate.right if candidate.op == "le" else candidate.left
                 return [*[sign for sign in signs if sign.left is not implied], candidate]
         return []
-
-    @cached_property
-    def holds_loosely(self) -> str:
-        """The convention, if any, under which the step holds."""
-        for convention, change in _CONVENTIONS.items():
-            changed = _everywhere(self.statement, change)
-            if changed is not self.statement and self.trial.is_plausible(changed, positive=True):
-                return convention
-        has_decimal = any(t.op == "num" and t.data[1] for t in subterms(self.statement))
-        is_near = all(abs(o.left - o.right) < abs(o.left) / 20 for o in self.outcomes() if o.fails)
-        return "its decimals are rounded" if has_decimal and is_near and self.is_equality else ""
 
     # Its edits
 
@@ -315,14 +305,3 @@ def _gaps(trial: Trial) -> list[float]:
     outcomes = [o for kind in (POSITIVE, SIGNED, ROUND) for o in trial.outcomes(kind, 10) if not o.fails]
     gaps = [abs(o.left - o.right) / (abs(o.left) + abs(o.right)) for o in outcomes]
     return [0.0 if gap.contains(0) else float(gap) for gap in gaps if gap.is_finite()]
-
-
-def _everywhere(term: Term, change: Callable[[Term], Term]) -> Term:
-    return change(rebuilt(term, lambda part: _everywhere(part, change)))
-
-
-_CONVENTIONS: dict[str, Callable[[Term], Term]] = {
-    "its logarithms are to base 2": lambda t: node("logb", t.operand, 2) if t.op == "log" else t,
-    "its logarithms are to base 10": lambda t: node("logb", t.operand, 10) if t.op == "log" else t,
-    "rounding is ignored": lambda t: t.operand if t.op in ("floor", "ceiling") else t,
-}

@@ -1,8 +1,7 @@
 """What could make a step true though it fails as read. An excuse turns an error into a warning."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable
 
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.edits import Edit, Slip, is_unknown_function
@@ -24,7 +23,7 @@ from ltsym.documents.prose.wording import (
     plain_letter,
 )
 from ltsym.documents.reading.outline import CLOSE, OPEN
-from ltsym.elaborate.conventions import NORMS, Matter
+from ltsym.elaborate.conventions import NORMS, Matter, rebuilt
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
     DERIVATIVE,
@@ -41,12 +40,14 @@ from ltsym.syntax.latex_in.atoms import (
     stems,
 )
 from ltsym.syntax.layout import factors
-from ltsym.terms.build import add, mul
+from ltsym.terms.build import is_comparison
+from ltsym.terms.definedness import literal
 from ltsym.terms.sorts import BINDERS
-from ltsym.terms.substitution import alike, substitute
-from ltsym.terms.tree import Term, node, subterms
+from ltsym.terms.substitution import alike
+from ltsym.terms.tree import Term, subterms, var
 
 _ZERO = re.compile(r"zero|vanish|negligib|\bno\b|without|noiseless")
+_TWO_VALUED = frozenset(["y", "sigma", "Pi", *"AHMPT"])  # letters that are often like 1 in a product
 _LINEAR = ("add", "neg", "mul", "div", "sum")
 
 
@@ -114,22 +115,6 @@ def why_not_real(evidence: Evidence) -> str:
     if "i" in _operands(evidence) - chain.scalars or any(map(chain.unreal.is_complex, origins)):
         return "it may be about numbers that are not real"
     return ""
-
-
-def holds_with_a_wider_sum(evidence: Evidence, side: int) -> bool:
-    """Many write Σ f(w_t) − f(u) for Σ (f(w_t) − f(u))."""
-    written = evidence.claim.written.args[side]
-    return any(
-        evidence.holds_with(side, substitute(written, {t: wider})) for t in subterms(written) for wider in _widened(t)
-    )
-
-
-def _widened(term: Term) -> Iterator[Term]:
-    for k, (first, taken) in enumerate(pairwise(term.args) if term.op == "add" else ()):
-        *coefficients, total = factors([first])
-        if total.op == "sum" and taken.op == "neg" and total.variable not in taken.free:
-            wider = mul([*coefficients, node("sum", total.variable, total.domain, total.body + taken)])
-            yield add([*term.args[:k], wider, *term.args[k + 2 :]])
 
 
 # What was not read
@@ -259,8 +244,11 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
         return False  # it may count entries
     if edit.slip is not Slip.SIGN and _drops_a_cross_term(edit.step):
         return False
-    if edit.slip is not Slip.LAW and alike(*edit.result.args) and not is_bare(evidence):
+    is_inside = any(map(is_unknown_function, holders))
+    if edit.slip is not Slip.LAW and alike(*edit.result.args) and (is_inside or not is_bare(evidence)):
         return False  # no one writes a = a, so the change is what the step is for
+    if _shows_a_symmetry(edit) or _is_a_law_of_its_function(edit.step) and not is_inside:
+        return False
     is_averaged = any(kind(t) in AVERAGES for t in holders)
     if is_averaged and _swaps_copies(edit):
         return False
@@ -273,7 +261,7 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
         is_whole = not holders[outer:] or not any(t.op == "add" for t in holders[outer:])
         return (is_linear or not is_whole) and not (holders and is_unknown_function(holders[-1]))
     if edit.slip is Slip.CONSTANT:
-        return not any(map(is_unknown_function, holders[-1:]))
+        return not any(map(is_unknown_function, [t for t in holders if t.op != "mul" and kind(t) != TRANSPOSE][-1:]))
     if edit.slip is Slip.INDEX:  # a process may be stationary
         return edit.old.op == "add" or edit.new.op == "add" if not is_averaged else False
     if edit.slip is Slip.SYMBOL:
@@ -281,13 +269,30 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
     if edit.slip is Slip.LAW:
         may_be_orthogonal = edit.old.op == "add" and any(t.op == "sum" for t in holders)  # its cross terms may cancel
         return not is_averaged and not may_be_orthogonal and edit.old.op not in ("abs", "sup", "inf", "max", "min")
-    if any(TWO_VALUED.search(doubt.text) and doubt.touches(letters_of(changed)) for doubt in _doubts(evidence)):
+    if _may_be_two_valued(evidence, edit):
         return False
     if edit.slip is Slip.FACTOR:  # many a sum, integral or probability is 1
         is_kept = all(changed in subterms(side) for side in edit.step.args)
         is_varied = any(evidence.origins[x] is changed and evidence.is_ranged(x) for x in evidence.symbols)
         return _is_letter(changed) and (is_kept or is_varied and not evidence.strays)
     return not is_averaged and kind(changed) not in AVERAGES or _is_plain(evidence, changed)
+
+
+def _is_a_law_of_its_function(step: Term) -> bool:
+    """As f(0 + 0) = f(0) + f(0) is."""
+    calls = [t for t in subterms(step.right) if head(t) == head(step.left)]
+    return is_unknown_function(step.left) and "(" in head(step.left) and bool(calls) and step.left not in calls
+
+
+def _shows_a_symmetry(edit: Edit) -> bool:
+    """Whether signs under a mean, a supremum or an integral are all that the step changes."""
+
+    def signless(term: Term) -> Term:
+        return signless(term.operand) if term.op == "neg" else rebuilt(term, signless)
+
+    left, right = edit.step.args
+    is_under_one = all(_may_be_symmetric(side) and side.args for side in (left, right))
+    return edit.slip is Slip.SIGN and is_under_one and alike(signless(left), signless(right))
 
 
 def _swaps_copies(edit: Edit) -> bool:
@@ -313,19 +318,33 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
     """Of an edit that is not telling. A step that uses a symmetry, or that x² is x, seldom does any other algebra."""
     if edit.slip is Slip.INDEX:
         is_next = edit.old.op == "add" and edit.new in edit.old.args
+        if alike(*edit.result.args) and any(kind(t) in AVERAGES for t in edit.holders):  # it may be stationary
+            return False
         return is_next and not any(edit.old in subterms(side) for side in edit.result.args)
     if edit.slip not in (Slip.CONSTANT, Slip.SIGN, Slip.EXPONENT) or any(map(is_unknown_function, edit.holders)):
         return False
     if stems(edit.step) & evidence.chain.said.special or why_not_real(evidence) or _selects_by_an_equation(edit.step):
         return False
+    if _is_a_law_of_its_function(edit.step):
+        return False
     drawn = stems(*[x for t in edit.holders if kind(t) in AVERAGES for x in arguments(t)[:-1]])
     if edit.slip is Slip.SIGN and drawn & stems(edit.old) or _swaps_copies(edit):  # it may be symmetric
         return False
-    changed = changed_by(edit)
-    may_be_binary = _quoted([d for d in _doubts(evidence) if TWO_VALUED.search(d.text)], letters_of(changed))
-    if edit.slip is Slip.EXPONENT and may_be_binary and not _is_plain(evidence, changed):
+    is_compared = is_symbol(edit.old) and any(map(is_comparison, edit.holders[-1:])) and kind(edit.old)[0].isupper()
+    if _shows_a_symmetry(edit) or edit.slip is Slip.SIGN and is_compared:
+        return False
+    if edit.slip is Slip.EXPONENT and _may_be_two_valued(evidence, edit) and not _is_plain(evidence, changed_by(edit)):
         return False
     return not alike(*edit.result.args)
+
+
+def _may_be_two_valued(evidence: Evidence, edit: Edit) -> bool:
+    """No one brings in a cube for that reason, nor is a distance 0 or 1."""
+    changed = changed_by(edit)
+    is_a_distance = head(changed) in (NORM, NORM + "_{2}") and changed.args[-1].op == "add"
+    if edit.slip is Slip.EXPONENT and (edit.side and literal(edit.old) == 3 or is_a_distance):
+        return False
+    return any(TWO_VALUED.search(doubt.text) and doubt.touches(letters_of(changed)) for doubt in _doubts(evidence))
 
 
 def _may_be_symmetric(term: Term) -> bool:
@@ -368,7 +387,9 @@ def _is_stray(evidence: Evidence, edit: Edit) -> bool:
         is_averaged = any(kind(t) in AVERAGES for t in edit.holders)
         return is_alike and not is_averaged and all(x in left and x in right for x in (old, new))
     symbol = old if old.free else new
-    if any(kind(t) in AVERAGES for t in edit.holders):  # any mean can be made 0 or 1 in this way
+    if any(
+        kind(t) in AVERAGES or is_unknown_function(t) for t in edit.holders
+    ):  # a mean may be 0 or 1, and a function flat
         return False
     if symbol in left and symbol in right:
         return True
@@ -402,6 +423,9 @@ def _special_value(evidence: Evidence, parts: list[Term], is_split: bool) -> str
     symbols = [x for x in evidence.symbols if evidence.letters(x) & letters]
     if vague := [x for x in symbols if not evidence.is_ranged(x) and (is_split or not evidence.is_plain(x))]:
         return f"it holds for special values of {shown(evidence.origins[vague[0]])}, whose range is not stated"
+    unranged = evidence.letters(*[x for x in symbols if not evidence.is_ranged(x)])
+    if not is_split and (special := sorted(name for name in unranged if name.partition("_")[0] in _TWO_VALUED)):
+        return f"{shown(var(special[0]))} may be a sign, a label or an operator, as its range is not stated"
     is_parameter = all(map(evidence.is_plain, symbols)) and (len(symbols) == 1 or is_split)
     is_parameter = is_parameter and all(evidence.is_ranged(x) and not evidence.may_be_zero(x) for x in symbols)
     return unread(evidence, letters, Reach.PINS if is_parameter else Reach.UNKNOWN)

@@ -8,6 +8,7 @@ from ltsym.documents.judging.claims import Chain, ranged_by
 from ltsym.documents.judging.evidence import Evidence
 from ltsym.documents.judging.fixes import advising, certain_mendings, turned
 from ltsym.documents.judging.leaning import applicable, from_premises, proved_outright, with_premises
+from ltsym.documents.judging.licence import is_up_to_a_factor
 from ltsym.documents.judging.misses import proved_mending
 from ltsym.documents.judging.premises import Premise, given_means, premises
 from ltsym.documents.judging.rules import has_an_optimum
@@ -55,7 +56,7 @@ def mended_from_scope(chain: Chain, step: int, timeout: float) -> str:
         return ""
     if not written.left.free or not means and holds_alone(chain, step, written):
         return ""
-    chosen = premises(chain, written)
+    chosen = [each for each in premises(chain, written) if all(c.op != "eq" for c in each.conditions)]  # no case
     for used in dict.fromkeys((*chosen[:count], *means) for count in (1, None)) if chosen or is_stated else ():
         leaning = with_premises(chain, used)
         claim = leaning.claim(step, written)
@@ -107,7 +108,7 @@ def follows_when_turned(chain: Chain, step: int, timeout: float) -> str:
     written = chain.readings(step)[0].value
     if written.op == "eq" or has_an_optimum(written) or not written.left.free or not _may_be_turned(chain):
         return ""
-    if _is_a_goal(chain, written) or holds_alone(chain, step, written):
+    if is_up_to_a_factor(chain.task, step) or _is_a_goal(chain, written) or holds_alone(chain, step, written):
         return ""
     reverse = Term(MIRRORED[written.op], written.args)
     chosen = applicable(chain, step, reverse, timeout)[:3]

@@ -12,6 +12,7 @@ from ltsym.documents.judging.counterexamples import described
 from ltsym.documents.judging.evidence import Evidence
 from ltsym.documents.judging.excuses import why_never_refuted
 from ltsym.documents.judging.fixes import fix
+from ltsym.documents.judging.licence import liberty
 from ltsym.documents.judging.proving import taken_for_granted
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.statements import called_whole, is_harmless, stands_alone
@@ -49,7 +50,7 @@ def refuted_as_stated(readings: Sequence[Evidence]) -> Finding | None:
         return None
     if unspoken and not _refutation(claim, [*whole, *large], timeout):
         return None
-    loosely = evidence.holds_loosely if evidence.trial.failure else ""
+    loosely = liberty(evidence) if evidence.trial.failure else ""
     if loosely.startswith("its decimals") or not verdict.certificate:
         return None
     is_rounded = loosely.startswith("rounding") and any(map(_ROUNDING.search, [*task.before, *task.distant]))

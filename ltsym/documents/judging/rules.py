@@ -14,6 +14,7 @@ from ltsym.documents.judging.evidence import Evidence
 from ltsym.documents.judging.fixes import likeliest
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.said import Reach
+from ltsym.syntax.latex_in.atoms import AVERAGES, kind, stems
 from ltsym.terms.tree import Term, subterms
 
 T = TypeVar("T")
@@ -183,7 +184,15 @@ def _sharp_edit(evidence: Evidence) -> str | None:
     is_bare = excuses.is_bare(evidence)
     if evidence.is_alone and not is_bare or not all(map(evidence.is_linked, evidence.one_sided)):
         return None
-    if evidence.at_new_points or evidence.natural_hypotheses or evidence.changes_its_draws and not is_bare:
+    is_of_a_law = kind(evidence.claim.written.left) in AVERAGES and stems(evidence.claim.written.right).isdisjoint(
+        AVERAGES
+    )
+    if (
+        evidence.at_new_points
+        or evidence.natural_hypotheses
+        or (evidence.changes_its_draws or is_of_a_law)
+        and not is_bare
+    ):
         return None
     if evidence.trial.is_plausible(positive=True) or len(evidence.symbols) == 1 and evidence.fails_always:
         return None

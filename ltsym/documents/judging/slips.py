@@ -8,22 +8,28 @@ from ltsym.documents.judging import excuses
 from ltsym.documents.judging.counterexamples import Refutation, refutation
 from ltsym.documents.judging.edits import Slip
 from ltsym.documents.judging.evidence import Evidence
-from ltsym.documents.judging.fixes import fix, likeliest
+from ltsym.documents.judging.fixes import certain_mendings, fix, likeliest
+from ltsym.documents.judging.licence import liberty, possible_liberty
 from ltsym.documents.judging.recasting import has_dot_products
 from ltsym.documents.judging.rules import rule_on
 from ltsym.documents.judging.silence import conditional, what_is_missing
+from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.wording import CENTRING
 from ltsym.elaborate.conventions import Matter
 from ltsym.elaborate.scope import MEASURE, OMEGA
 from ltsym.letters import COUNTING_LETTERS
 from ltsym.terms.build import eq, ge, gt, integer
 from ltsym.terms.sorts import NUMBER, POINT, function
+from ltsym.terms.substitution import alike
 from ltsym.terms.tree import Term, node, variables
+
+LONG = 18  # parts
+_RETYPED = (Slip.CONSTANT, Slip.SIGN, Slip.INDEX)
 
 
 def failing(evidence: Evidence, *other_readings: Evidence) -> Finding:
-    if reason := excuses.why_not_a_claim(evidence):
-        return conditional(evidence) or Finding("not-a-claim", reason)
+    if (no_claim := excuses.why_not_a_claim(evidence)) and not _is_nearly_an_identity(evidence):
+        return conditional(evidence) or Finding("not-a-claim", no_claim)
     if has_dot_products(evidence.chain, evidence.chain.plain(evidence.claim.written)):
         return Finding("not-real", "its dots may be products of vectors")
     ruling, needing = rule_on(evidence), conditional(evidence)
@@ -33,13 +39,10 @@ def failing(evidence: Evidence, *other_readings: Evidence) -> Finding:
         return needing or Finding("not-a-claim", f"it is not asserted ({evidence.chain.said.unasserted})")
     if (reason := excuses.other_meaning(evidence)) and not _is_beyond_a_constant(evidence):
         return needing or Finding("other-notation", reason)
-    if evidence.holds_loosely:
-        return needing or Finding("other-notation", f"it seems to hold if {evidence.holds_loosely}")
-    if excuses.holds_with_a_wider_sum(evidence, 0):
-        return Finding("ambiguous", "it seems to hold if its first sum runs over the next term too; add brackets")
+    if convention := liberty(evidence):
+        return needing or Finding("other-notation", f"it seems to hold if {convention}")
     rule, excuse = ruling
-    if not excuse and excuses.holds_with_a_wider_sum(evidence, 1):
-        excuse = "its last sum may be meant to run over the next term too"
+    excuse = excuse or possible_liberty(evidence) or no_claim and f"it may be {no_claim}"
     if evidence.fails_always and not all(other.fails_always for other in other_readings):
         excuse = excuse or "it can be read in another way"
     refuted = _refutation(evidence)
@@ -51,6 +54,23 @@ def failing(evidence: Evidence, *other_readings: Evidence) -> Finding:
     finding = replace(needing or Finding(code), code=code, message=message, fix=fix(evidence))
     finding = replace(finding, rule=rule.code, reason=rule.reason)
     return replace(finding, **vars(refuted)) if refuted else finding
+
+
+def _is_nearly_an_identity(evidence: Evidence) -> bool:
+    """A long equation that is being solved is seldom one character from an identity, nor is a new definition."""
+    task, written = evidence.chain.task, evidence.claim.written
+    if not evidence.is_equality or task.arrow or task.is_defining or evidence.chain.said.unasserted:
+        return False
+    is_solved_for = written.left in evidence.statement.right.free - written.right.free  # once definitions are put in
+    if (
+        written.size < LONG
+        or not is_solved_for
+        and any(map(is_symbol, written.args))
+        or written.left in written.right.free
+    ):
+        return False
+    retyped = [edit for edit in certain_mendings(evidence) if edit.side and edit.slip in _RETYPED]
+    return any(excuses.is_telling(evidence, edit) and not alike(*edit.result.args) for edit in retyped)
 
 
 def _is_beyond_a_constant(evidence: Evidence) -> bool:
