@@ -7,13 +7,14 @@ import pytest
 
 import ltsym
 from ltsym.documents.findings import CODES
+from ltsym.documents.judging.forms import FORMS
 from ltsym.documents.judging.rules import RULES
 from ltsym.documents.judging.second_looks import SECOND_LOOKS
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "checking.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("rule", [*RULES, *SECOND_LOOKS], ids=lambda rule: rule.code)
+@pytest.mark.parametrize("rule", [*RULES, *SECOND_LOOKS, *FORMS], ids=lambda rule: rule.code)
 def test_a_rule_flags_its_example_and_is_in_the_manual(check, rule):
     assert rule.code in [step.rule for step in check(rule.example, timeout=5).steps if step.severity != "note"]
     assert f"`{rule.code}`" in MANUAL

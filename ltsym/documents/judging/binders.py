@@ -9,9 +9,11 @@ from ltsym.documents.prose.islands import is_symbol, island
 from ltsym.documents.prose.wording import ISLAND, plain_letter
 from ltsym.letters import RUNNING_LETTERS
 from ltsym.syntax.latex_in.atoms import (
+    INNER,
     NORM,
     arguments,
     head,
+    is_member,
     is_unexplained,
     is_unsaid,
     kind,
@@ -43,16 +45,19 @@ def misbound(chain: Chain, step: int) -> tuple[str, str] | None:
 
 
 def self_difference(chain: Chain, step: int) -> str:
-    """An x − x that is a length, a denominator or the term of a sum. Among other terms it is put in on purpose."""
+    """An x − x that is a length, a factor, a denominator or what is summed. Among terms it is put in on purpose."""
     texts = [chain.task.lead, *chain.task.remarks, chain.task.trail]
     if any(_IDENTIFIED.fullmatch(latex) for text in texts for latex in ISLAND.findall(text)):
         return ""
     for side, holder in _new_parts(chain, step):
         is_holder = holder.op in ("abs", "sum", "prod", "div") or kind(holder) == NORM and bool(holder.args)
-        if is_holder and holder is not side or holder.op in ("sum", "prod"):
-            part = holder.args[-1].base if holder.args[-1].op == "pow" else holder.args[-1]
+        parts = holder.args[-1:] if is_holder and holder is not side or holder.op in ("sum", "prod") else ()
+        if (holder.op == "mul" or kind(holder) == INNER) and holder is not side:  # a recursion may end in f₀ − f₀
+            parts = tuple(part for part in holder.args if any(x.free for t in part.args for x in subscripts(t)))
+        for part in (each.base if each.op == "pow" else each for each in parts):
             is_nought = part.op == "add" and len(part.args) == 2 and part.args[1] is -part.args[0]
-            if is_nought and is_symbol(part.args[0]) and all(other.free for other in filter(None, chain.sides[step:])):
+            is_named = is_nought and (is_symbol(part.args[0]) or is_member(part.args[0]))
+            if is_named and all(other.free for other in filter(None, chain.sides[step:])):
                 return shown(part)
     return ""
 

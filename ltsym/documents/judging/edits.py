@@ -24,7 +24,7 @@ from ltsym.syntax.latex_in.atoms import (
     kind,
 )
 from ltsym.syntax.layout import factors
-from ltsym.terms.build import ONE, E, absolute, add, mul, sqrt
+from ltsym.terms.build import ONE, ZERO, E, absolute, add, mul, sqrt
 from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.tree import Term, lift, subterms
 
@@ -205,6 +205,8 @@ class _Alphabet:
                 is_better_dropped = number is ONE and (parent in ("mul", "pow") or _is_denominator(term, holders))
                 if number.value > 0 and (number.value.denominator == 1 or term.data[1]) and not is_better_dropped:
                     yield number, Slip.EXPONENT if is_exponent else Slip.CONSTANT
+            if not holders and term.value in (1, 2):
+                yield ZERO, Slip.CONSTANT
             if not is_exponent and term.value in (2, 3):
                 yield sqrt(term), Slip.CONSTANT
         if holders and unsigned(holders[-1]) is ONE and not is_exponent:

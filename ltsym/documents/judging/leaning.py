@@ -19,7 +19,7 @@ from ltsym.documents.judging.proving import (
     prove_where_defined,
     ruled_out,
 )
-from ltsym.documents.judging.recasting import recastings, with_names
+from ltsym.documents.judging.recasting import recast, recastings, with_names
 from ltsym.documents.judging.recurrences import unrollings
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.showing import in_words, shown
@@ -95,9 +95,7 @@ def _recast(chain: Chain, step: int, written: Term, chosen: Sequence[Premise], t
     for start in _ways(chain, written):
         with suppress(NotReal, InputError):
             changes = recastings(start, written)
-            other = start.leaning_on([], [fact for each in changes for fact in each.facts])
-            other = other.recast([each.change for each in changes])
-            other.fixed = frozenset().union(*[each.fixed for each in changes])
+            other = recast(start, changes)
             found = _as_lowered(other, step, written, [], timeout) if changes else None
             for each in (other, start) if has_integrals else (other,):  # a recast one can no longer be worked out
                 if not found and with_names(plain := each.plain(written)) is not plain:

@@ -10,11 +10,13 @@ from itertools import islice
 from ltsym.derive.verdict import decide
 from ltsym.documents.judging.claims import OPERATORS, Chain, Claim
 from ltsym.documents.judging.edits import Edit, Slip, edits, is_unknown_function
-from ltsym.documents.judging.excuses import changed_by
-from ltsym.documents.judging.fixes import advising
+from ltsym.documents.judging.evidence import Evidence
+from ltsym.documents.judging.excuses import changed_by, is_telling, other_meaning
+from ltsym.documents.judging.fixes import advising, certain_mendings
 from ltsym.documents.judging.leaning import attempt, by_unrolling, from_premises, holds, surveyed, with_premises
 from ltsym.documents.judging.premises import Premise, tight
 from ltsym.documents.judging.proving import taken_for_granted
+from ltsym.documents.judging.recasting import recast, recastings
 from ltsym.documents.judging.recurrences import unrollings
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.shapes import IDENTITIES
@@ -95,6 +97,19 @@ def mended_by_a_theory(chain: Chain, step: int, timeout: float) -> str:
     if not is_general or is_special:
         return ""
     return proved_mending(chain, step, written, [], timeout)
+
+
+def mended_when_recast(chain: Chain, step: int, timeout: float) -> str:
+    written = chain.readings(step)[0].value
+    if written.op != "eq" or not (changes := recastings(chain, written)):
+        return ""
+    other = recast(chain, changes)
+    evidence = Evidence(other, step, Trial(other.claim(step, written)), timeout)
+    if evidence.trial.conflicting or evidence.trial.untested or other_meaning(evidence):
+        return ""
+    found = [edit for edit in certain_mendings(evidence) if edit.side and edit.slip in _RETYPED]
+    telling = [edit for edit in found if is_telling(evidence, edit) and not alike(*edit.result.args)]
+    return next((edit.advice() for edit in telling[:MAX_PROOFS] if attempt(other, step, edit.result, [], timeout)), "")
 
 
 def proved_mending(chain: Chain, step: int, written: Term, used: Sequence[Premise], timeout: float) -> str:

@@ -1,4 +1,4 @@
-"""Other ways to put a step, which say no less. They may prove it, and are never tested for a slip."""
+"""Other ways to put a step, which say no less. They may prove it, and at most make it a warning."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -75,6 +75,13 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
         Recasting(lambda term: term, facts=implied(step, chain), fixed=constants(step, chain)),
     ]
     return [each for each in tried if each.facts or each.fixed or each.change(step) is not step]
+
+
+def recast(chain: Chain, changes: Sequence[Recasting]) -> Chain:
+    other = chain.leaning_on([], [fact for each in changes for fact in each.facts])
+    other = other.recast([each.change for each in changes])
+    other.fixed = frozenset().union(*[each.fixed for each in changes])
+    return other
 
 
 def _by_any_measure(op: str, step: Term, facts: Sequence[Term]) -> Iterator[Recasting]:

@@ -3,61 +3,37 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from ltsym.documents.findings import FLAGS, Finding
 from ltsym.documents.judging import echoes, excuses, tails
-from ltsym.documents.judging.binders import misbound, self_difference
-from ltsym.documents.judging.carried import miscarried
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.edits import Edit, Slip
 from ltsym.documents.judging.evidence import Evidence
 from ltsym.documents.judging.fixes import advising, certain_mendings
 from ltsym.documents.judging.following import (
     follows_when_turned,
-    holds_alone,
     is_another_claim,
     may_be_asked_for,
     mended_from_scope,
 )
-from ltsym.documents.judging.misses import mended_by_a_theory, mended_implication, mended_unrolling
+from ltsym.documents.judging.forms import FORMS
+from ltsym.documents.judging.looks import Look, Sign
+from ltsym.documents.judging.misses import mended_by_a_theory, mended_implication, mended_unrolling, mended_when_recast
 from ltsym.documents.judging.rules import SMALL, Rule, registering
-from ltsym.documents.judging.showing import shown
 from ltsym.documents.judging.sketches import Sketch, restated, sketched
-from ltsym.documents.judging.strays import stray
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.judging.unreal import NotReal
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.wording import DEFINING, REVISING, letters_in
 from ltsym.syntax.latex_in.atoms import DERIVATIVE, stems
 from ltsym.syntax.latex_in.vocabulary import COMPARISONS
-from ltsym.terms.build import MIRRORED
 from ltsym.terms.clock import SECOND, OutOfTime, budget, time_limit
 from ltsym.terms.errors import InputError
-from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term
 
 LOOKING = 4 * SECOND  # of work, for one step
 _SETTLED = (*FLAGS, "proved", "ignored", "fault", "other-notation")
 _APPLIED = re.compile(r"\b(?:by|using|applying|from)(?: the)? definition", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Look:
-    chain: Chain
-    step: int
-    findings: Sequence[Finding]  # on each step of the chain
-    timeout: float
-
-    @property
-    def is_open_claim(self) -> bool:
-        return self.findings[self.step].code not in ("not-a-claim", "unreadable", "needs-hypothesis")
-
-
-@dataclass(frozen=True)
-class Sign:
-    message: str
-    fix: str = ""
 
 
 SECOND_LOOKS: list[Rule[Callable[[Look], Sign | None]]] = []
@@ -73,21 +49,21 @@ def reconsidered(chain: Chain, findings: Sequence[Finding], timeout: float) -> l
         is_idle = found[step].code == "proved" and tails.impossible_bound(chain, step)  # true, and surely not meant
         if is_idle or found[step].code not in _SETTLED and COMPARISONS.get(relation, "ne") != "ne":
             try:
-                with time_limit(2 * timeout), budget(LOOKING):
-                    found[step] = _warning(Look(chain, step, found, timeout)) or found[step]
-            except (OutOfTime, RecursionError):
-                continue
+                look = Look(chain, step, found, timeout)
+                found[step] = _warning(look, SECOND_LOOKS) or _warning(look, FORMS) or found[step]
             except Exception as error:  # one step must not cost the report on all the others
                 found[step] = Finding("fault", f"a fault in ltsym itself: {error!r}")
     return found
 
 
-def _warning(look: Look) -> Finding | None:
-    for each in SECOND_LOOKS:
-        with suppress(InputError, NotReal):
-            if sign := each.test(look):
-                reading = look.findings[look.step].reading
-                return Finding("suspect", sign.message, reading, fix=sign.fix, rule=each.code, reason=each.reason)
+def _warning(look: Look, rules: Sequence[Rule[Callable[[Look], Sign | None]]]) -> Finding | None:
+    """The rules share one budget."""
+    with suppress(OutOfTime, RecursionError), time_limit(2 * look.timeout), budget(LOOKING):
+        for each in rules:
+            with suppress(InputError, NotReal):
+                if sign := each.test(look):
+                    reading = look.findings[look.step].reading
+                    return Finding("suspect", sign.message, reading, fix=sign.fix, rule=each.code, reason=each.reason)
     return None
 
 
@@ -237,93 +213,16 @@ def _shows_in_a_sketch(evidence: Evidence, edit: Edit) -> bool:
 
 
 @rule(
-    "carried-term",
-    "a term that takes no part in the step is carried over with one character changed",
-    r"\[ f(x) + \frac{\eta G^2}{2} = g(y) + \frac{\eta G^2}{4} \]",
+    "spelt-out",
+    "one small edit makes the sides equal, once its notation is spelt out",
+    r"\[ \frac1n \|x - y\|_2^2 = \frac1n \sum_{i=1}^n (x_i + y_i)^2 \]",
 )
-def _carried_term(look: Look) -> Sign | None:
-    written = look.chain.readings(look.step)[0].value
-    for old, new in miscarried(written.left, written.right, is_exact=written.op == "eq"):
-        meant = substitute(written.right, {new: old})
-        if not holds_alone(look.chain, look.step, Term(written.op, (meant, written.right))):  # else it is only looser
-            return Sign(f"{shown(old)} has become {shown(new)}")
-    return None
+def _spelt_out(look: Look) -> Sign | None:
+    fix = mended_when_recast(look.chain, look.step, look.timeout) if look.is_open_claim else ""
+    return Sign("the two sides seem to differ", fix) if fix else None
 
 
-@rule(
-    "miscopied",
-    "the formulas around it agree in a part where it differs by one character",
-    r"\[ a + \sqrt{\frac{2\ln(1/\delta)}{n}} \le b + \sqrt{\frac{3\ln(1/\delta)}{n}}"
-    r" \le c + \sqrt{\frac{2\ln(1/\delta)}{n}} \]",
-)
-def _miscopied(look: Look) -> Sign | None:
-    own, *after = look.findings[look.step :]
-    if own.code == "not-a-claim" and not look.chain.task.arrow or after and after[0].code == "proved":
-        return None
-    found = echoes.miscopied(look.chain.task, look.step)
-    return found and Sign("its right side has “{}”, where the formulas around it have “{}”".format(*found))
-
-
-@rule(
-    "stray",
-    "the passage has the same symbol in another form, and never in this one",
-    r"Let $|X_i| \le c_i$ for all $i$. \[ V \le \sum_{i=1}^n c_{i+1}^2 \]",
-)
-def _stray(look: Look) -> Sign | None:
-    found = stray(look.chain.task, look.step) if look.findings[look.step].code != "not-a-claim" else None
-    return found and Sign("its right side has “{}”, where the passage has “{}”".format(*found))
-
-
-@rule(
-    "idle-index",
-    "a sum or an optimum runs over a letter that its term lacks, and the term has another in its place",
-    r"\[ \hat L = \frac1n \sum_{i=1}^n \ell(h, z_j) \]",
-)
-def _idle_index(look: Look) -> Sign | None:
-    found = misbound(look.chain, look.step)
-    return found and Sign("it runs over {}, but its term has {}".format(*found))
-
-
-@rule(
-    "self-difference",
-    "a length, a denominator or the term of a sum is a thing less itself",
-    r"\[ P_n(f - f') \le P_n |f - f| \]",
-)
-def _self_difference(look: Look) -> Sign | None:
-    return Sign(f"it has {part}, which is 0") if (part := self_difference(look.chain, look.step)) else None
-
-
-@rule(
-    "no-probability",
-    "it compares a probability with a number that is at least 1",
-    r"By Hoeffding's inequality, \[ \Pr(|\bar X - \mu| \ge t) \le 2 e^{2 n t^2}. \]",
-)
-def _no_probability(look: Look) -> Sign | None:
-    return Sign(message) if (message := tails.impossible_bound(look.chain, look.step)) else None
-
-
-@rule(
-    "turned-tail",
-    "it has the form of an upper bound on a tail, and points the other way",
-    r"By Chebyshev's inequality, \[ \Pr(|\bar X - \mu| \ge t) \ge \frac{\sigma^2}{n t^2}. \]",
-)
-def _turned_tail(look: Look) -> Sign | None:
-    if not tails.is_turned(look.chain, look.step):
-        return None
-    return Sign("it bounds a tail from below", advising(MIRRORED[COMPARISONS[look.chain.task.relations[look.step]]]))
-
-
-@rule(
-    "free-confidence",
-    "the bound improves as its chance of failing falls",
-    r"With probability $1 - \delta$, \[ L(h) \le \hat L(h) + \sqrt{\frac{\ln|H| - \ln(2/\delta)}{2n}}. \]",
-)
-def _free_confidence(look: Look) -> Sign | None:
-    cost = tails.rewarded_confidence(look.chain, look.step) if not look.chain.said.required else ""
-    return Sign(f"it says more as {cost} grows") if cost else None
-
-
-# The dearest comes last, as all share one budget.
+# The dearest comes last.
 @rule(
     "reverse-follows",
     "the reverse follows from what the document has stated",

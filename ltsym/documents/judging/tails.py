@@ -3,10 +3,11 @@
 import re
 
 from ltsym.documents.judging.claims import Chain
+from ltsym.documents.judging.excuses import letters_of
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.passages import REACH_BEFORE, Task
-from ltsym.documents.prose.wording import blanked
+from ltsym.documents.prose.wording import blanked, plain_letter
 from ltsym.letters import CONFIDENCE, COUNTING_LETTERS, SAMPLE_LETTERS
 from ltsym.syntax.latex_in.atoms import EXPECTATION, NORM, PROBABILITY, VARIANCE, head, kind, stems
 from ltsym.syntax.latex_in.vocabulary import COMPARISONS
@@ -67,19 +68,19 @@ def is_turned(chain: Chain, step: int) -> bool:
 def rewarded_confidence(chain: Chain, step: int) -> str:
     """The log(1/δ) that a bound gains by, so that a smaller δ gives a better one."""
     way, (left, bound) = _way(chain, step), chain.sides[step : step + 2]
-    if way not in "lg" or not left or not bound or CONFIDENCE in stems(left) or not left.free:
+    if way not in "lg" or not left or not bound or CONFIDENCE in letters_of(left) or not left.free:
         return ""
     is_a_condition = left.op in ("var", "mul", "div", "pow") or not bound.free & set(map(var, SAMPLE_LETTERS))
     if way == "g" and (is_a_condition or _FROM_BELOW.search(_words_near(chain.task, 1))):  # such as n ≥ log(1/δ)/ε
         return ""
-    if not _LIKELY.search(" ".join([*chain.task.before[-1:], chain.task.lead, chain.task.trail])):
+    if not _LIKELY.search(" ".join([*chain.task.before[-NEAR:], chain.task.lead, chain.task.trail])):
         return ""
     costs = [t for t in subterms(bound) if t.op == "log" and t.operand.op == "div" and _is_confidence(t.operand)]
     return shown(costs[0]) if costs and all(_slope(bound, cost) == (1 if way == "g" else -1) for cost in costs) else ""
 
 
 def _is_confidence(ratio: Term) -> bool:
-    return kind(ratio.denominator) == CONFIDENCE and CONFIDENCE not in stems(ratio.numerator)
+    return plain_letter(kind(ratio.denominator)) == CONFIDENCE and CONFIDENCE not in letters_of(ratio.numerator)
 
 
 def _way(chain: Chain, step: int) -> str:
