@@ -56,7 +56,7 @@ _ASSERTING = (
     r"|follows|holds|conclude|deduce|find|found|guarantees|ensures|says|states|clear|obvious|check|verify|appl\w+"
     r"|fact|bound|inequality|identity|relation|equations?|assumption|hypothesis|property|estimate|rule|definition"
     r"|and|since|because|as|so|then|hence|thus|therefore|but|now|also|further\w*|moreover|finally|namely|clearly"
-    r"|again|similarly|i\.e\.|s\.t\.|such|where|with|by|from"
+    r"|again|similarly|i\.e\.|s\.t\.|such|where|with|by|from|run|updates?|choose|pick|take|fix"
 )
 # Around a relation that is a clause of its sentence. Any other is a thing that the sentence speaks of.
 _CLAUSE_BEGINS = re.compile(rf"(?:^|[,:;(\])⇒]|{MARK}|\b(?:{_ASSERTING}))(?: that)?\s*$")
