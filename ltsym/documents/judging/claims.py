@@ -19,6 +19,7 @@ from ltsym.documents.prose.hypotheses import read_prose
 from ltsym.documents.prose.in_force import conventions_at, passages
 from ltsym.documents.prose.islands import is_range, is_symbol, island
 from ltsym.documents.prose.passages import Task
+from ltsym.documents.prose.revisions import end_special_cases
 from ltsym.documents.prose.said import Definition, Pairs
 from ltsym.documents.prose.sentence import Place
 from ltsym.documents.prose.wording import ISLAND, KINDS, respelt
@@ -34,6 +35,7 @@ from ltsym.syntax.latex_in.atoms import (
     arguments,
     as_array,
     as_chance,
+    as_increment,
     as_round,
     atom,
     head,
@@ -94,6 +96,7 @@ class Chain:
             self.numbers |= unmarked
             self.sides = [self._side(latex, self.numbers) for latex in task.sides]
             self.said = read_prose(task, self.numbers, stems(*filter(None, self.sides)), self.conventions)
+        end_special_cases(self.said, self.sides[0], self.sides[-1])
         parts = [t for side in self.sides if side for t in subterms(side)]
         events = {t.args[-1] for t in parts if kind(t) == PROBABILITY and t.args}
         self.said.facts = [fact for fact in self.said.facts if fact not in events]  # the text only spoke of them
@@ -124,6 +127,7 @@ class Chain:
         """The letters before which a bracket is a factor. A fact in scope may show that of one that seems called."""
         indexed = usage.with_bracketed_superscripts(self.task)
         declared = frozenset(_declared_numbers(self.task, self.conventions)) - indexed
+        declared |= set(map(as_increment, usage.increments(self.task)))
         first = list(filter(None, (self._side(latex, declared) for latex in self.task.sides)))
         used = {name for side in first for name in usage.used_as_numbers(side)}
         doubtful = usage.called(first) - used

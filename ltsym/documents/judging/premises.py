@@ -9,7 +9,7 @@ from ltsym.documents.judging.claims import OPERATORS, Chain, core
 from ltsym.documents.judging.rewriting import expanded, unsigned
 from ltsym.documents.prose.facts import Known, composed, known
 from ltsym.documents.prose.islands import is_range, is_symbol, named
-from ltsym.documents.prose.revisions import other_setting
+from ltsym.documents.prose.revisions import is_passed_over, other_setting
 from ltsym.documents.prose.said import Definition, Reach
 from ltsym.documents.prose.scope import Fact, Role
 from ltsym.documents.prose.wording import DERIVED, DISPLAYED, EVERYWHERE
@@ -136,6 +136,9 @@ def _is_an_example(fact: Fact, said: Known, chain: Chain) -> bool:
     symbol, value = said.claims[0].args
     is_near = fact.is_cited or fact.sentence in chain.task.before[-1:] or fact.marked in chain.task.lead
     is_a_number = said.claims[0].op == "eq" and symbol.op == "var" and not value.free
+    first, last = chain.sides[0], chain.sides[-1]
+    if not is_near and not said.generic and first and last and is_passed_over(said.claims[0], first, last):
+        return True
     return is_a_number and (not is_near or symbol.name in chain.said.revised)
 
 

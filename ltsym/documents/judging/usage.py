@@ -10,6 +10,8 @@ from ltsym.syntax.latex_in.atoms import INNER, NORM, TRANSPOSE, arguments, head,
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.tree import Term, subterms
 
+_INCREMENT = re.compile(r"\s*\\Delta\s*(\\[a-z]+|[a-z])\s*(?:$|:?=|\\coloneqq|\\to|>\s*0)")
+
 
 def with_bracketed_superscripts(task: Task) -> set[str]:
     """No one writes a power as w^(t), so the superscripts of such a letter are indices, whatever else it is."""
@@ -18,6 +20,12 @@ def with_bracketed_superscripts(task: Task) -> set[str]:
         for base in re.findall(r"((?:\\[A-Za-z]+ ?)?\{?[A-Za-z]+\}?)(?:_\w|_\{\w*\})?\^\{\((?:\w|\\[a-z]+)\)\}", latex):
             found.update(letters_in(base)[-1:])
     return found | {f"{name}_{{#}}" for name in found}
+
+
+def increments(task: Task) -> set[str]:
+    """The t of a Δt that the prose names, or gives a value or a sign."""
+    found = [_INCREMENT.match(latex) for text, _, _ in passages(task) for latex in ISLAND.findall(text)]
+    return {name for each in found if each for name in letters_in(each[1])}
 
 
 def called(sides: Iterable[Term | None]) -> set[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ltsym.documents.prose import wording as words
-from ltsym.documents.prose.islands import Island, is_assignment, is_partial, is_range, is_symbol, named
+from ltsym.documents.prose.islands import Island, is_any_point, is_assignment, is_partial, is_range, is_symbol, named
 from ltsym.documents.prose.scope import Fact, Role
 from ltsym.documents.prose.sentence import MARK, Place, Sentence, read_sentence
 from ltsym.documents.reading.outline import UNREAD
@@ -111,7 +111,7 @@ def known(fact: Fact, numbers: frozenset[str], conventions: Conventions) -> Know
         generic += _arbitrary(claims, conditions) if is_read and is_whole else []
     if is_definition:
         symbol, value = named(claims[0].left), claims[0].right
-        generic += [x for x in arguments(symbol) if x.op == "var" and x.name in stems(value)]
+        generic += [x for x in arguments(symbol) if x.op == "var" and x.name in stems(value) and is_any_point(x)]
     is_of_some = claims[0].op == "eq" and is_symbol(claims[0].left) and words.SOME_OF_THEM.search(sentence.words)
     if not fact.is_local and not is_of_some:
         some = {name for found in _FOR_SOME.findall(sentence.words) for name in sentence.at(found).letters}

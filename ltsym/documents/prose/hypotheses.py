@@ -10,10 +10,19 @@ from ltsym.documents.prose import independence, optima, properties
 from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.doubts import note_doubts
 from ltsym.documents.prose.in_force import NEAR, passages
-from ltsym.documents.prose.islands import EACH_INDEX, Island, apart, is_assignment, is_partial, is_range, is_symbol
+from ltsym.documents.prose.islands import (
+    EACH_INDEX,
+    Island,
+    apart,
+    is_any_point,
+    is_assignment,
+    is_partial,
+    is_range,
+    is_symbol,
+)
 from ltsym.documents.prose.natures import note_natures
 from ltsym.documents.prose.passages import Task
-from ltsym.documents.prose.revisions import reconcile, withdraw
+from ltsym.documents.prose.revisions import note_old_values, reconcile, withdraw
 from ltsym.documents.prose.said import Definition, Doubt, Reach, Said
 from ltsym.documents.prose.sentence import IS, LISTED, MARK, PLAIN_END, SOME, Place, Sentence, read_sentence
 from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD
@@ -64,6 +73,7 @@ _MONOTONE = re.compile(
 _VANISHING = re.compile(
     rf"{LISTED}(?: (?:be|is|are|equals?)(?: equal to)?(?: both)? (?:zero|0)| vanish(?:es)?)(?=[,.;]|$| and| then)"
 )
+_PREDICATE = re.compile(rf"{LISTED}(?:{IS}| equal| vanish| denote| m(?:in|ax)imi)")
 _EMPTY = re.compile(rf"{LISTED}{IS} (?:the )?empty")
 _OF_AN_EVENT = re.compile(r"\b(?:event|probability|chance) that [^,.;:§]*")  # such as that an answer is wrong
 _CUE = re.compile(r"\b(?:let|define|set|put|write|suppose|assume|where|choos\w+)(?: that)?:? $")
@@ -131,6 +141,11 @@ class _Reading:
         for patterns, take in takers:
             for found in (found for pattern in patterns for found in pattern.finditer(sentence.words)):
                 is_quantifier = any(start <= found.end() - 1 < end for start, end in sentence.understood)
+                if predicate := _PREDICATE.match(sentence.words, found.start()):
+                    if not (subject := sentence.subject(predicate)):
+                        continue
+                    last = predicate.start() + predicate["list"].rindex("§")
+                    found = found.re.match(sentence.words, last) or found if len(subject) == 1 else found
                 if not is_quantifier and sentence.stance(found.end() - 1) != "withheld" and take(found):
                     sentence.understood.append(found.span())
         count = len(self.said.properties)
@@ -140,6 +155,7 @@ class _Reading:
         reconcile(sentence, self.said, [fact for fact in self.said.facts if fact not in known], self.defined)
         note_doubts(sentence, self.said, self.free, self.numbers)
         said = self.said
+        note_old_values(sentence, said, [fact for fact in said.facts if fact not in known], self.defined)
         said.definitions = [
             replace(d, doubts_before=len(said.doubts)) if d in self.defined else d for d in said.definitions
         ]
@@ -358,7 +374,11 @@ def _definition(pattern: Term, value: Term, stance: str, words_before: str) -> D
     if stance != "assumed" and (is_condition or not value.free or not is_symbol(pattern)):
         return None
     letters = [x for x in arguments(pattern) if x.op == "var"] if is_symbol(pattern) and not is_condition else []
-    is_general = all(x in value.free for x in letters) and kind(pattern) not in (*stems(value), TRANSPOSE)
+    is_general = (
+        all(map(is_any_point, letters))
+        and set(letters) <= value.free
+        and kind(pattern) not in (*stems(value), TRANSPOSE)
+    )
     return Definition(pattern, value, tuple(letters) if is_general else ())
 
 

@@ -15,7 +15,9 @@ _FAIR = (
 )
 FAMILIES = [
     re.compile(rf"{LISTED}(?:{IS})? {SOME}(?:drawn |sampled )?(?P<how>{_IID}|independent(?! of))(?P<fair> {_FAIR})?"),
-    re.compile(rf"\b(?P<how>{_IID}|independent)(?P<fair> {_FAIR})?(?: (?!of)[a-z-]+){{0,3}} {LISTED}"),
+    re.compile(
+        rf"\b(?P<how>{_IID}|independent)(?P<fair> {_FAIR})?(?: (?!of|for|where|with|and)[a-z-]+){{0,3}} {LISTED}"
+    ),
 ]
 _CONDITIONALLY = re.compile(r"pairwise|conditional|given|wise")
 _OF_THE_REST = re.compile(r"independent(?:ly)? (?:of|from)|mutually|jointly|\bcop(?:y|ies)\b|\bghost\b|\bfresh\b")
@@ -28,7 +30,8 @@ COPIES = [
 
 def family(sentence: Sentence, said: Said, free: set[str], found: re.Match[str]) -> bool:
     parts = sentence.listed(found["list"])
-    if _CONDITIONALLY.search(sentence.words) or not all(part.subjects for part in parts):
+    is_defined = re.match(r",? (?:if|iff|when)\b", sentence.words[found.end() :])
+    if _CONDITIONALLY.search(sentence.words) or is_defined or not all(part.subjects for part in parts):
         return False
     source = _SOURCE.match(sentence.words, found.end())
     xs = [(x, part.count) for part in parts for x in part.subjects if found["fair"] is None or part is parts[-1]]

@@ -68,6 +68,11 @@ def is_symbol(term: Term) -> bool:
     )
 
 
+def is_any_point(x: Term) -> bool:
+    """x* and x̂ are particular ones, so f(x*) = x* defines no function."""
+    return not re.search(r"_(?:star|hat|dagger)", x.name)
+
+
 def named(term: Term) -> Term:
     """The symbol in a name such as σ̂² or χ²(p, q), which is defined as a whole."""
     return term.base if term.op == "pow" and literal(term.exponent) == 2 and is_symbol(term.base) else term

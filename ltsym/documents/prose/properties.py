@@ -7,8 +7,8 @@ from contextlib import suppress
 from ltsym.documents.prose.islands import Island, is_symbol, island
 from ltsym.documents.prose.lexicon import unknown_words
 from ltsym.documents.prose.said import Property
-from ltsym.documents.prose.sentence import LISTED, MARK, Sentence
-from ltsym.documents.prose.wording import CENTRING
+from ltsym.documents.prose.sentence import LISTED, MARK, PLAIN_END, Sentence
+from ltsym.documents.prose.wording import CENTRING, MEASURE_OF
 from ltsym.elaborate.conventions import Conventions
 from ltsym.syntax.latex_in.atoms import letter
 from ltsym.syntax.latex_in.grammar import Reader
@@ -60,13 +60,13 @@ _RELATIONS = {
 AVERAGE = re.compile(r"\b(?:sample|empirical|their) (?:mean|average)s?\b")
 _VERB = r"(?:,? (?:are|is|be|ha(?:s|ve)|takes?|taking|lies?|with|each|vanish(?:es)?|of))\b"
 _SUBJECT = re.compile(rf"{LISTED}(?! ?-)(?={_VERB})")
+_MEASURED = re.compile(rf"(?P<x>{MARK}) (?:is|be|equals) (?P<value>(?:at most |bounded by )?{_VALUE}){PLAIN_END}")
 _NOUN = r"(?:functions?|matri(?:x|ces)|variables?|vectors?|loss(?:es)?|objective|noise)"
 _INTRODUCED = re.compile(rf"(?P<said>(?:(?:{MARK} ?-)?[a-z-]+,? ){{1,5}}{_NOUN}) {LISTED}(?! ?-)")
 _CONVEXITY = re.compile(rf"(?<![-\w])(?<!strong )convexity of(?: the function)? {LISTED}")
 _CLAUSE_END = re.compile(r"[;:]|\b(?:then|if|where|whose|which|that|so|hence|we|let|when|for|whereas|while)\b")
 _PREPOSITION = re.compile(r"\b(?:of|for|to|from|by|at|on|in|than|between|and|be|is|are)\b")
 _QUALIFIED = re.compile(r"\b(?:called|said|say|iff?|w\.r\.t|respect to(?: \w+){0,2} (?:norm|§\d+ ?-?norm)|locally)\b")
-_GOVERNED = re.compile(r"\b(?:of|to|from|by|at|on|in|than|over|with|mean|variance|radius|constant|parameter) $")
 _LAW = re.compile(r"(?:\\math[a-z]+\{)?(?P<name>[A-Za-z]+)\}?(?P<bracket>[(\[].*[)\]])")
 _NORMAL = re.compile(r"(?<![-\w])(?<!approximately )(?<!asymptotically )(?:gaussians?|normal(?:ly)?)\b(?! vec)")
 _BY_NAME = re.compile(
@@ -98,14 +98,17 @@ _NUMERALS = {"zero": "0", "one": "1"}
 def described(sentence: Sentence) -> Iterator[tuple[list[Island], str, int]]:
     """Each list of symbols, with the words that describe it and the place at which they end."""
     text = sentence.words
-    subjects = [found for found in _SUBJECT.finditer(text) if not _GOVERNED.search(text, 0, found.start())]
+    subjects = [found for found in _SUBJECT.finditer(text) if sentence.subject(found)]
     for found, following in zip(subjects, [*subjects[1:], None], strict=False):
         said = _CLAUSE_END.split(text[found.end() : following.start() if following else None])[0]
         end = found.end() + len(said)
         if re.match(r"for most\b", text[end:]):
             continue
         if not _QUALIFIED.search(text, end) or text.startswith(("let", "suppose", "assume", "if")):
-            yield sentence.listed(found["list"]), said, end - 1
+            yield sentence.subject(found), said, end - 1
+    for found in _MEASURED.finditer(text):
+        if (noun := MEASURE_OF.search(text, 0, found.start())) and not sentence.at(found["x"]).count:
+            yield [sentence.at(found["x"])], f" has {noun[1]} {found['value']}", found.end() - 1
     for found in _INTRODUCED.finditer(text):
         yield sentence.listed(found["list"]), _PREPOSITION.split(found["said"])[-1], found.end() - 1
     for found in _CONVEXITY.finditer(text):
@@ -114,6 +117,8 @@ def described(sentence: Sentence) -> Iterator[tuple[list[Island], str, int]]:
 
 def subjects_of(part: Island) -> tuple[Term, ...]:
     """The f of f: A → B too."""
+    if "\\mapsto" in part.latex and not re.match(r"[^\\]*(?::|\\colon)", part.latex):
+        return ()
     name, colon, _ = part.latex.replace("\\colon", ":").partition(":")
     is_map = bool(colon) and "\\to" in part.signs
     return island(name, frozenset()).subjects if is_map else part.subjects

@@ -11,9 +11,9 @@ from ltsym.documents.prose.said import Definition, Doubt, Reach, Said
 from ltsym.documents.prose.sentence import MARK, Place, Sentence
 from ltsym.kernel.context import Context
 from ltsym.syntax.latex_in.atoms import kind
-from ltsym.terms.build import eq, is_comparison, negation
+from ltsym.terms.build import ZERO, eq, is_comparison, negation
 from ltsym.terms.clock import remembered
-from ltsym.terms.tree import Term
+from ltsym.terms.tree import Term, subterms
 
 _DEPENDENT = re.compile(
     r"\b(?:are|be|is)(?: now)? (?:dependent(?! on)|correlated)|\bmarkov chain"
@@ -134,6 +134,30 @@ def reconcile(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Se
     unsure = {b for a, b in clashes if not is_supposed or not said.supposed.isdisjoint((a, b))}
     _forget(said, {a for a, _ in clashes} | unsure | set(new if is_twice else ()))
     _forget(said, _of_another_case(sentence, said, new))
+
+
+def note_old_values(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Sequence[Definition]) -> None:
+    """Where the script is not read, neither is the end of a sentence."""
+    values = {*[c for c in facts if c.op == "eq"], *[eq(d.pattern, d.value) for d in defined if not d.parameters]}
+    is_long = words.OTHER_SCRIPT.search(sentence.words) and any(part.is_displayed for part in sentence.islands)
+    is_old = sentence.age > 1 or is_long
+    said.old_values = said.old_values | values if is_old else said.old_values - values
+
+
+def end_special_cases(said: Said, first: Term | None, last: Term | None) -> None:
+    """A chain that keeps what was given a special value some sentences ago is meant in general."""
+    ended = {value for value in said.old_values if first and last and is_passed_over(value, first, last)}
+    said.definitions = [each for each in said.definitions if not ended or eq(each.pattern, each.value) not in ended]
+    _forget(said, ended)
+
+
+def is_passed_over(equation: Term, first: Term, last: Term) -> bool:
+    """Whether it gives a number or another letter for what a chain has at both ends, or 0 for what it ends with."""
+    symbol, value = equation.args
+    if equation.op != "eq" or value.free and not (value.op == symbol.op == "var") or not symbol.free:
+        return False
+    ends = [last] if value is ZERO and symbol is not last else [first, last]
+    return all(x in subterms(end) for x in equation.args if x.free for end in ([last] if x is value else ends))
 
 
 def _of_another_case(sentence: Sentence, said: Said, new: Sequence[Term]) -> set[Term]:

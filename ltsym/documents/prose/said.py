@@ -72,6 +72,7 @@ class Said:
     supposed: set[Term] = field(default_factory=set)  # the ranges and values of the theorem being proved
     mentioned: set[Term] = field(default_factory=set)  # every range, whether it was taken or not
     passing: set[Term] = field(default_factory=set)  # those that were taken though nothing supposes them
+    old_values: set[Term] = field(default_factory=set)  # equations of the prose that lie some sentences back
     varying: set[tuple[str, str]] = field(default_factory=set)  # a letter, and one that it is said to depend on
     doubts: list[Doubt] = field(default_factory=list)
     draws: Draws = field(default_factory=Draws)

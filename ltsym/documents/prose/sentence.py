@@ -15,6 +15,23 @@ SOME = r"(?:(?:an?|any|some|two|both|all|each|fixed|arbitrary|given|strictly) )*
 # No words that might qualify a property follow.
 PLAIN_END = r"(?=[.;]|$|,? and|, (?:then|so|we|it|i\.e|that is|where|§))"
 _GOING_ON = re.compile(rf", we |{MARK},? (?:let|write|define|set|put) ")
+_PREPOSITION = "(?:of|to|from|by|at|on|in|than|over|with|under|between|for)"
+_NOUN = (
+    r"(?!(?:and|but|that|which|if|when\w*|then|so|thus|hence|therefore|since|because|as|where|now|also|let)\b)[a-z]+"
+)
+_GOVERNED = re.compile(
+    rf"\b(?:{_NOUN} {_PREPOSITION}(?: the| an?)?(?: (?!assum|suppos|defin|hypoth|construc|case){_NOUN}){{1,2}}"
+    rf"|{_PREPOSITION}|for (?:all|any|each|every)|plus|minus|times|twice|some|most|many|few"
+    rf"|(?<!the )(?:mean|variance|radius|constant|parameter)) (?:{MARK}(?:, and|,| and) )*$"
+)
+_ITSELF = re.compile(r"\b(?:values?|both|each|all) of (?:the )?$")
+_SINGULAR = re.compile(
+    r",? (?:is|has|lies|takes|equals|vanishes|be an?)\b(?! (?:sequence|sample|pair|family|collect|set))"
+)
+_ON_A_CONDITION = re.compile(
+    rf"(?:{MARK}|\S)?(?: for(?: [a-z]+)? {MARK})? ?"
+    r"\b(?:if|when|whenever|provided|as long as|only (?:if|when|in|for|on|at))\b"
+)
 _RANGE_FOLLOWS = re.compile(r"\b(?:which|last|first|second|step|line|above|once)\b|\(")  # in "which holds for x > 0"
 
 
@@ -44,6 +61,17 @@ class Sentence:
         goes_on = bool(_GOING_ON.search(self.words)) or any(part.is_displayed for part in self.islands)
         return self.place is Place.NEAR and self.words.startswith("for ") and goes_on
 
+    def subject(self, found: re.Match[str]) -> list[Island]:
+        """Those of a list of which a verb after it is said: not the X of "the mean of X is", nor of "X and Y is"."""
+        start, end = found.span("list")
+        parts = self.listed(found["list"])
+        is_singular = _SINGULAR.match(self.words, end)
+        governed = _GOVERNED.search(self.words, max(0, start - 80), start)
+        if governed and not _ITSELF.search(self.words, 0, start):
+            opens = is_singular and len(parts) == 2 and " and " not in found["list"]  # "for each x, y is"
+            return parts[1:] if opens else []
+        return parts[-1:] if is_singular else parts
+
     def stance(self, position: int) -> str:
         """Whether what stands here is "assumed", "stated" in passing, or "withheld"."""
         start, end = self.words.rfind(";", 0, position) + 1, (self.words + ";").index(";", position)
@@ -54,6 +82,8 @@ class Sentence:
         likely = words.LIKELY.search(self.words, start, end)
         if self.place in (Place.EARLIER, Place.NEAR) and words.OTHER_SCRIPT.search(self.words):
             return "withheld"  # it may be a case, or a denial
+        if self.place in (Place.STATEMENT, Place.EARLIER, Place.NEAR) and _ON_A_CONDITION.match(self.words, position):
+            return "withheld"
         explained = max(start, self.words.rfind(" where ", start, position))  # what is to be shown, where ...
         is_wished = words.WISHED.search(self.words, explained, position)
         is_withheld = is_wished or words.DENIED.search(self.words, explained, phrase_end)
@@ -83,6 +113,8 @@ class Sentence:
         before, after = self.words[start:position], self.words[mark.end() :]
         is_a_value = any(claim.op == "eq" and not claim.right.free for claim in part.claims)
         is_an_event = is_a_value and re.match(rf"(?: and {MARK})? (?:is|are) independent", after)
+        if is_a_value and words.MEASURE_OF.search(before) and after[:1] in ".,;":
+            return True
         is_settled = before.endswith("the case ") and after.startswith((" is ", " follows", " was "))
         is_a_point = before.endswith(" at ") and not re.search(rf"arriv|{words.ASSUMED.pattern}", before)
         is_a_point = is_a_point and any(claim.op == "eq" and is_symbol(claim.right) for claim in part.claims)

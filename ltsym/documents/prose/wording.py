@@ -60,13 +60,14 @@ WISHED = _any_of(
 MENTIONS_NEXT = re.compile(
     r"\b(?:(?:events?|probability|chance|indicator(?: function)?)(?: of| that)?|(?:test|reject)s? the hypothesis"
     r"|until|according to|(?:^|is |order |try |remains )to (?:get|obtain|have)|(?:compare|contrast) \w+ with"
-    r"|the (?:region|line|curve|half-?(?:space|plane))"
+    r"|the (?:statement|notation|region|line|curve|half-?(?:space|plane))"
     r"|(?:the (?:set|number|fraction|first|last|smallest|largest)|(?:of|over|among) all|those)\b"
     r"(?:(?! be | is | are )[^,;:])*"
     r"(?:such that|s\.t\.|(?:for|in|at|on) which|§\d+ (?:with|where|satisfying)|time that)) (?:§\d+ and )?$"
 )
+MEASURE_OF = re.compile(r"\bthe (mean|expectation|variance|norm|length|derivative|gradient|determinant|trace|sum) of $")
 MENTIONS_LAST = re.compile(
-    r" (?:happens|occurs|has probability|has \w+ (?:solution|root)s?"
+    r" (?:happens|occurs|denotes the event|only if|has probability|has \w+ (?:solution|root)s?"
     r"|is (?:(?:very )?(?:un)?likely|rare|(?:prove[dn]|shown) (?:below|later|next)))\b"
 )
 UNCERTAIN = _any_of(
@@ -150,7 +151,10 @@ SOME_OF_THEM = re.compile(
     r"\b(?:for|on|at) (?!all|every|each|any|least|most|convenience|simplicity|brevity|short|the other hand)[a-z]"
     r"|\b(?:initial|first|pick)"
 )
-_CASE = re.compile(rf"\b(?:[Ff]or|[Ii]f|[Ww]hen) ?{OPEN}((\\?[A-Za-z]+?) ?(?:[<>]|\\[lg]e)[^{CLOSE}]*){CLOSE}")
+_CASE = re.compile(
+    rf"\b(?:[Ff]or(?= ?{OPEN}[^{CLOSE}]*(?:[<>]|\\[lg]e))|[Ii]f|[Ww]hen) ?"
+    rf"{OPEN}((\\?[A-Za-z]+?) ?(?:[<>=]|\\(?:[lgn]e|in\b|notin))[^{CLOSE}]*){CLOSE}"
+)
 # Words that pin vectors and random variables only.
 SHAPING = _any_of(
     "symmetric orthogonal uncorrelated parallel aligned gaussians? normal uniform* distribut* simplex "

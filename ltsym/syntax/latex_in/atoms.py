@@ -95,6 +95,11 @@ def as_round(name: str) -> str:
     return "^" + name
 
 
+def as_increment(name: str) -> str:
+    """Among a reader's numbers, this stands for a letter that makes one symbol with a Δ before it."""
+    return f"Delta {name}"
+
+
 def as_chance(name: str) -> str:
     """Among a reader's numbers, this stands for a letter that gives the probability of a named event."""
     return name + PROBABILITY

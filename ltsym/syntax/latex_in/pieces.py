@@ -206,7 +206,8 @@ def _command(text: str, stream: Stream, token: Token, depth: int) -> list[Piece]
         held = list(argument())
         if stream.take("_") or stream.take("^"):
             stream.argument()
-        return [Piece("(", (tuple(held),), ")", token=token)] if len(split(held[1:], "+-")) > 1 else held
+        is_a_sum = len(split(held[1:], "+-")) > 1 and held[0].text not in "+-"  # after a sign it goes on with one
+        return [Piece("(", (tuple(held),), ")", token=token)] if is_a_sum else held
     if text in (BLOCK, "\\end"):
         return _environment(text, stream, token, depth)
     degree = stream.option() if text == "\\sqrt" else None

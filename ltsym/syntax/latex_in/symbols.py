@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 
 _MARKS = {"*": "_star", "\\prime": "'", "'": "'", "\\dagger": "_dagger", "+": "_plus", "-": "_minus"}
 _ORDERS = tex.words("O o calO O_tilde calO_tilde bbO Theta Omega Theta_tilde Omega_tilde poly polylog")
-_CALLED_WORD = re.compile(r"(Var|Cov|Vol|Rad|Reg|KL|Pr|[tT]r|sgn|err|diag|exp|log|ln|max|min|sup|inf|det|dim)$")
+_CALLED_WORD = re.compile(
+    r"(VCdim|[LP]dim|Var|Cov|Vol|Rad|Reg|KL|Pr|[tT]r|sgn|err|diag|exp|log|ln|max|min|sup|inf|det|dim)$"
+)
 _WORD = re.compile(r"[A-Z]{0,2}(?=[a-z]*[aeiou])[a-z]{4,}|[A-Z][a-z]*[aeiou][a-z]{2,}|log|exp")
 _INDICES = re.compile("[i-n]+")
 _CALLED = {spelling.latex: op for op, spelling in SPELLINGS.items() if "_" in spelling.latex and op in FUNCTIONS}
@@ -62,6 +64,9 @@ def read(cursor: Cursor) -> Term:
     is_gradient = reader.alone and bool(letter(cursor.ahead(1))) and cursor.take("\\nabla")
     if cursor.next.text in ("\\nabla", "\\partial"):
         return _gradient(cursor)
+    if cursor.next.text == "\\Delta" and atoms.as_increment(letter(cursor.ahead(1))) in reader.numbers:
+        whole = [cursor.pop(), cursor.pop()]
+        return unexplained([*whole, cursor.pop()] if cursor.next.text == "_" else whole)
     name = letter(cursor.pop()) + (f"_{GRADIENT}" if is_gradient else "")
     lower: Pieces = ()
     upper: Pieces = ()
