@@ -7,13 +7,14 @@ from functools import lru_cache
 
 from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.islands import Island, is_any_point, is_assignment, is_partial, is_range, is_symbol, named
+from ltsym.documents.prose.natures import witnesses
 from ltsym.documents.prose.scope import Fact, Role
 from ltsym.documents.prose.sentence import MARK, Place, Sentence, read_sentence
 from ltsym.documents.reading.outline import UNREAD
 from ltsym.elaborate.conventions import Conventions
 from ltsym.letters import COUNTING_LETTERS, INDEX_LETTERS, RUNNING_LETTERS
 from ltsym.syntax.latex_in import vocabulary as tex
-from ltsym.syntax.latex_in.atoms import arguments, head, kind, stems, subscripts
+from ltsym.syntax.latex_in.atoms import AVERAGES, arguments, head, kind, stems, subscripts
 from ltsym.syntax.latex_in.grammar import Reader, has_relation
 from ltsym.syntax.latex_in.pieces import pieces_of, split
 from ltsym.syntax.latex_in.readings import REACH
@@ -115,8 +116,14 @@ def known(fact: Fact, numbers: frozenset[str], conventions: Conventions) -> Know
     is_of_some = claims[0].op == "eq" and is_symbol(claims[0].left) and words.SOME_OF_THEM.search(sentence.words)
     if not fact.is_local and not is_of_some:
         some = {name for found in _FOR_SOME.findall(sentence.words) for name in sentence.at(found).letters}
+        if claims[0].op == "eq" and not some.isdisjoint(x.name for x in claims[0].free if x.name not in INDEX_LETTERS):
+            some |= stems(claims[0])  # the point of a mean value is another in each round
         some |= stems(claims[0]) - stems(claims[0].left) if is_definition else set()  # such an index is a slip
         generic += [x for x in _indices(claims) if x.name not in (*fact.particular, *some)]
+    letters = {x.name for x in claims[0].free}
+    generic = [x for x in generic if not any(y in letters and of == x.name for y, of in witnesses(sentence))]
+    if claims[0].op == "eq" and is_symbol(claims[0].left) and stems(claims[0].right).isdisjoint(AVERAGES):
+        generic = [x for x in generic if x in claims[0].left.free]  # or its value would be the same for all
     if _SOME_ROUNDS.search(sentence.words):
         generic = [x for x in generic if x.name not in RUNNING_LETTERS or tex.DEFINES in part.signs]
     return Known(claims, tuple(dict.fromkeys(generic)), tuple(dict.fromkeys(conditions)), is_definition)

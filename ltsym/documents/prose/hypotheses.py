@@ -20,7 +20,7 @@ from ltsym.documents.prose.islands import (
     is_range,
     is_symbol,
 )
-from ltsym.documents.prose.natures import note_natures
+from ltsym.documents.prose.natures import note_natures, witnesses
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.revisions import note_old_values, reconcile, withdraw
 from ltsym.documents.prose.said import Definition, Doubt, Reach, Said
@@ -292,6 +292,7 @@ class _Reading:
         indices = [x for t in indexed for x in subscripts(t) if x.op == "var"]
         some = [found["index"] for found in _FOR_SOME.finditer(self.sentence.words)]
         particular = {name for mark in some for name in self.sentence.at(mark).letters}
+        particular |= {x for y, x in witnesses(self.sentence) if y in stems(claim)}
         for x in [x for x in dict.fromkeys(indices) if x.name not in particular]:
             if x is EACH_INDEX or x.name in INDEX_LETTERS and x.name not in self.free and x in claim.free:
                 claim = forall(x, REALS, claim)

@@ -27,6 +27,12 @@ _DEPENDING = re.compile(
 )
 _EACH_ROUND = re.compile(r"\b(?:(?:each|every|this) (?:round|step(?! size)|iteration|epoch)|current(?! value of))\b")
 _ALL_ROUNDS = re.compile(r"\b(?:const|fixed|same|at most|at least|bounded)")
+_FOR_ALL = re.compile(rf"\b(?:for|given) (?:all|each|every|any)(?: [a-z-]+){{0,2}} {LISTED}")
+_WITNESS = re.compile(
+    r"\b(?:there (?:is|are|exists?|must (?:be|exist))|pick|choose|find|let|has an?"
+    r"|for some(?! (?:[a-z]+ )?const| universal| absolute))"
+    rf"(?: (?!that|we)[a-z-]+){{0,3}} {LISTED}"
+)
 _RANDOM = r"(?<!non-)(?<!non)(?<!not )random"
 
 _DATA = r"(?:the |our )?(?:past|data|sample|history|previous|observ|training)"
@@ -76,9 +82,22 @@ def _varying(sentence: Sentence) -> Iterator[tuple[str, str]]:
     for found in _DEPENDING.finditer(sentence.words):
         y, x = sentence.at(found["y"]), sentence.at(found["x"])
         yield from ((kind(a), kind(b)) for a in y.subjects for b in x.subjects if not b.args and not x.signs)
+    yield from witnesses(sentence)
     if _EACH_ROUND.search(sentence.words) and not _ALL_ROUNDS.search(sentence.words):
         for found in re.finditer(rf"({MARK})(?:{IS} (?:chosen|drawn|the)| denote| at random)", sentence.words):
             yield from ((kind(y), k) for y in sentence.at(found[1]).subjects for k in "tk")
+
+
+def witnesses(sentence: Sentence) -> Iterator[tuple[str, str]]:
+    """The y of "for each x there is a y", with that x."""
+    for every in _FOR_ALL.finditer(sentence.words):
+        xs = [x.name for part in sentence.listed(every["list"]) for x in part.subjects if x.op == "var"]
+        for found in _WITNESS.finditer(sentence.words, every.end()):
+            chosen = [part for part in sentence.listed(found["list"]) if not part.is_displayed and not part.is_equation]
+            if "§" not in sentence.words[: every.start()] or not found[0].startswith(
+                "for"
+            ):  # "a_i ≤ c for all i, for some c" has one c
+                yield from ((y.name, x) for part in chosen for y in part.subjects if y.op == "var" for x in xs)
 
 
 def _may_be_matrix(name: str) -> bool:

@@ -31,6 +31,7 @@ _SINGULAR = re.compile(
 _ON_A_CONDITION = re.compile(
     rf"(?:{MARK}|\S)?(?: for(?: [a-z]+)? {MARK})? ?"
     r"\b(?:if|when|whenever|provided|as long as|only (?:if|when|in|for|on|at))\b"
+    rf"|(?:{MARK}|\S)?, (?:if|when|provided) [^,;]*$"
 )
 _RANGE_FOLLOWS = re.compile(r"\b(?:which|last|first|second|step|line|above|once)\b|\(")  # in "which holds for x > 0"
 
