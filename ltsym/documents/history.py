@@ -21,7 +21,7 @@ from ltsym.terms.errors import InputError
 
 ALIKE = 0.6  # the share of its text that an edited step keeps
 REACH = 20  # steps on either hand, among which an edited step's former self is sought
-_SOURCES = (*SUFFIXES, ".sty", ".cls", ".def", ".cfg", ".clo", ".inc", ".toml")
+_SOURCES = (*SUFFIXES, ".sty", ".cls", ".def", ".cfg", ".clo", ".inc", ".toml", ".yml")
 _LINK = "120000"
 
 

@@ -90,3 +90,41 @@ def test_an_ending_that_never_comes_is_searched_for_once():
 
     text = Counted("<!-- " * 100)
     assert (Scanner(text).next(0, len(text), len(text)), Counted.searches) == (None, 1)
+
+
+DOUBLE = "\\newcommand{\\double}[1]{2#1}"
+
+
+@pytest.mark.parametrize(
+    ("front", "files"),
+    [
+        ("", {"_quarto.yml": "format:\n  pdf:\n    include-in-header:\n      - defs.tex\n", "defs.tex": DOUBLE}),
+        ("", {"_quarto.yml": "format: {pdf: {include-before-body: [file: a/defs.tex]}}", "a/defs.tex": DOUBLE}),
+        ("", {"_output.yml": "bookdown::pdf_book:\n  includes:\n    in_header: defs.tex\n", "defs.tex": DOUBLE}),
+        ("", {"_config.yml": "sphinx:\n config:\n  mathjax3_config:\n   tex:\n    macros:\n     double: ['2#1', 1]"}),
+        ("", {"myst.yml": "\ufeffproject:\r\n  math:\r\n    '\\double': {title: twice, macro: '2#1'}\r\n"}),
+        ("", {"myst.yml": "a: &a [*a, *a]\nmath: {double: '2#1'}"}),
+        ("---\nmath:\n  '\\double': '2#1'\n---\n", {"myst.yml": "math: {double: '3#1'}"}),
+        ("---\ninclude-in-header: ../defs.tex\n---\n", {"defs.tex": DOUBLE}),
+    ],
+)
+def test_a_chapter_has_the_macros_of_its_book(check, front, files):
+    report = check(front + "$$ x + x = \\double{x} $$", "part/one.qmd", files)
+    assert [step.status for step in report.steps] == ["proved"]
+    assert not report.problems
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"), [("macros: [", "not valid YAML"), ("in_header: gone.tex", "gone.tex was not found")]
+)
+def test_settings_that_cannot_be_read_are_reported(check, settings, cause):
+    report = check("$$ x + x = 2x $$", "one.md", {"_config.yml": settings})
+    assert [step.status for step in report.steps] == ["proved"]
+    assert [(problem.path.name, cause in problem.message) for problem in report.problems] == [("_config.yml", True)]
+
+
+def test_a_header_outside_the_repository_is_not_read(check):
+    files = {"defs.tex": DOUBLE, "book/.git/HEAD": "", "book/_quarto.yml": "include-in-header: ../defs.tex"}
+    report = check("$$ x + x = \\double{x} $$", "book/one.qmd", files)
+    assert [step.code for step in report.steps] == ["unreadable"]
+    assert "outside the repository" in report.problems[0].message

@@ -58,7 +58,8 @@ WISHED = _any_of(
 )
 # A relation is spoken of, and not asserted, after the first of these or before the second.
 MENTIONS_NEXT = re.compile(
-    r"\b(?:(?:events?|probability|chance|odds|is (?:rare|(?:un)?likely|possible)|indicator(?: function)?)(?: of| that)?|(?:test|reject)s? the hypothesis"
+    r"\b(?:(?:events?|probability|chance|odds|is (?:rare|(?:un)?likely|possible)|indicator(?: function)?)"
+    r"(?: of| that)?|(?:test|reject)s? the hypothesis"
     r"|until|according to|(?:^|is |order |try |remains )to (?:get|obtain|have)|(?:compare|contrast) \w+ with"
     r"|the (?:statement|notation|region|line|curve|half-?(?:space|plane))"
     r"|(?:the (?:set|number|fraction|first|last|smallest|largest)|(?:of|over|among) all|those)\b"

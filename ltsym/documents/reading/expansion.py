@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ltsym.documents.reading.branches import chosen
 from ltsym.documents.reading.execution import MAX_FAULTS, Executor, TooManyFaults
+from ltsym.documents.reading.headers import Header, header_of
 from ltsym.documents.reading.inputs import (
     IMPORTS,
     INPUTS,
@@ -46,6 +47,8 @@ class Expander(Executor):
     """The executor, with the commands that take in other files."""
 
     def __init__(self, library: Library, root: Path, own_macros: Mapping[str, str]) -> None:
+        self.header = header_of(root, library) if root.suffix.lower() in MARKDOWN else Header()
+        own_macros = {**self.header.macros, **own_macros}
         declared = frozenset(f"\\{name}" for name in own_macros)
         super().__init__(library, Meanings(_kernel() | usual_macros(own_macros), declared))
         self.root = root
@@ -71,6 +74,12 @@ class Expander(Executor):
         root = self.library.load(self.root)
         is_whole = re.search(r"\\documentclass|\\begin\{document\}", self.library.sources[root].text)
         self.mouth.meanings.has_unread_packages = not is_whole or self.root.suffix.lower() in MARKDOWN
+        for path, token in self.header.files.items():
+            if not (found := included(str(path), [Path()])):
+                self.library.complain(token, f"the input {path.name} was not found")
+                continue
+            with self.silently():
+                self._enter(token, found, Reading(0))
         if source != root:
             self._read(Reading(root, is_preamble=True))
         self._read(Reading(source))

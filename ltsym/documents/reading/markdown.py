@@ -12,7 +12,7 @@ from ltsym.syntax.latex_in.tokens import PARAGRAPH, Token, placed, tokenize
 
 MAX_DIVISIONS = 20  # inside one another; deeper ones are read as plain text
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[ \t]*(?:#.*\n\s*)*[\w\"'-]+ *:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?=\n|\Z)")
+FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[ \t]*(?:#.*\n\s*)*[\w\"'-]+ *:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?=\n|\Z)")
 _HEADER_DEFINITION = re.compile(
     r"^[ \t]*(?:- )?(\\(?:(?:re)?newcommand|providecommand|def|Declare[A-Za-z]+)\b.*)", re.M
 )
@@ -38,7 +38,7 @@ def markdown_tokens(library: Library, source: int) -> list[Token]:
     """Each token has its offset in the source's text. Nothing that opens in a notebook's cell reaches the next."""
     file, tokens = library.sources[source], list[Token]()
     starts = file.cells or (0,)
-    if not file.cells and (front := _FRONT_MATTER.match(file.text)):
+    if not file.cells and (front := FRONT_MATTER.match(file.text)):
         starts = (front.end(),)
         for found in _HEADER_DEFINITION.finditer(front[0]):
             tokens += tokenize(file.text, *found.span(1), source)

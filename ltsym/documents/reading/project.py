@@ -9,6 +9,7 @@ from itertools import product
 from pathlib import Path
 
 from ltsym.documents.reading.expansion import Expander
+from ltsym.documents.reading.headers import folders_above
 from ltsym.documents.reading.inputs import included, is_built
 from ltsym.documents.reading.outline import Block, outline
 from ltsym.documents.reading.requirements import standing_comments
@@ -23,7 +24,6 @@ _INPUT = re.compile(
     r"\s*\{?([^{}\s][^{}\n]*)"
 )
 _BUILT = frozenset(["node_modules", "_build", "_site", "_book", "venv", "site-packages"])
-_LEVELS = 4  # how many folders, from a chapter's own upwards, are searched for its root
 
 
 def documents(paths: Iterable[Path], library: Library) -> Iterator[tuple[list[Block], Settings]]:
@@ -136,8 +136,7 @@ class _RootFinder:
                 return path
         if self.is_root(file):
             return file
-        for with_comments, level in product((False, True), range(self._levels(file))):
-            folder = Path(os.path.normpath(file.parent.joinpath(*[".."] * level)))
+        for with_comments, folder in product((False, True), folders_above(file)):
             for candidate in sorted(folder.glob("*.tex")):
                 if (
                     candidate.is_file()
@@ -146,11 +145,6 @@ class _RootFinder:
                 ):
                     return candidate
         return file
-
-    @staticmethod
-    def _levels(file: Path) -> int:
-        folders = [file.parent.joinpath(*[".."] * level) for level in range(_LEVELS)]
-        return next((level + 1 for level, folder in enumerate(folders) if (folder / ".git").exists()), _LEVELS)
 
     def is_root(self, path: Path) -> bool:
         return bool(re.search(r"^[^%\n]*\\(documentclass|begin\{document\})", self.text(path), re.MULTILINE))
