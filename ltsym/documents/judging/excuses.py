@@ -158,11 +158,16 @@ def extreme_case(evidence: Evidence, letters: set[str]) -> str:
         return excuse
     if {"sup", "inf"} <= {t.op for t in subterms(evidence.statement)}:
         return "there may be a saddle point"
-    task = evidence.chain.task
-    own = ISLAND.sub("", " ".join([task.lead, *task.remarks, task.trail])).lower()
-    unknown = [word for word in unknown_words(own) if not BARE.fullmatch(word)]
+    unknown = _unread_words(evidence)
     is_open = unknown and letters and not all(map(evidence.is_ranged, evidence.symbols))
     return f"the words “{' '.join(unknown[:6])}” were not read, and may make the sides equal" if is_open else ""
+
+
+def _unread_words(evidence: Evidence) -> list[str]:
+    """Of the display's own sentence."""
+    task = evidence.chain.task
+    own = ISLAND.sub("", " ".join([task.lead, *task.remarks, task.trail])).lower()
+    return [word for word in unknown_words(own) if not BARE.fullmatch(word)]
 
 
 def is_bare(evidence: Evidence) -> bool:
@@ -247,7 +252,7 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
     is_inside = any(map(is_unknown_function, holders))
     if edit.slip is not Slip.LAW and alike(*edit.result.args) and (is_inside or not is_bare(evidence)):
         return False  # no one writes a = a, so the change is what the step is for
-    if _shows_a_symmetry(edit) or _is_a_law_of_its_function(edit.step) and not is_inside:
+    if _shows_a_symmetry(evidence, edit) or _is_a_law_of_its_function(edit.step) and not is_inside:
         return False
     is_averaged = any(kind(t) in AVERAGES for t in holders)
     if is_averaged and _swaps_copies(edit):
@@ -284,14 +289,18 @@ def _is_a_law_of_its_function(step: Term) -> bool:
     return is_unknown_function(step.left) and "(" in head(step.left) and bool(calls) and step.left not in calls
 
 
-def _shows_a_symmetry(edit: Edit) -> bool:
-    """Whether signs under a mean, a supremum or an integral are all that the step changes."""
+def _shows_a_symmetry(evidence: Evidence, edit: Edit) -> bool:
+    """Whether the step changes only signs: under a mean, a supremum or an integral, or in a length for some reason."""
 
     def signless(term: Term) -> Term:
         return signless(term.operand) if term.op == "neg" else rebuilt(term, signless)
 
     left, right = edit.step.args
     is_under_one = all(_may_be_symmetric(side) and side.args for side in (left, right))
+    is_explained = _unread_words(evidence) or unread(evidence, letters_of(edit.step), Reach.PINS)
+    is_under_one = (
+        is_under_one or bool(is_explained) and any(kind(t) == NORM or t.op == "sum" for t in edit.holders[:2])
+    )
     return edit.slip is Slip.SIGN and is_under_one and alike(signless(left), signless(right))
 
 
@@ -318,7 +327,9 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
     """Of an edit that is not telling. A step that uses a symmetry, or that x² is x, seldom does any other algebra."""
     if edit.slip is Slip.INDEX:
         is_next = edit.old.op == "add" and edit.new in edit.old.args
-        if alike(*edit.result.args) and any(kind(t) in AVERAGES for t in edit.holders):  # it may be stationary
+        if alike(*edit.result.args) and (any(kind(t) in AVERAGES for t in edit.holders) or _unread_words(evidence)):
+            return False  # it may be stationary, or cyclic
+        if any(word.startswith(("stationar", "exchangeab", "identical")) for word in _unread_words(evidence)):
             return False
         return is_next and not any(edit.old in subterms(side) for side in edit.result.args)
     if edit.slip not in (Slip.CONSTANT, Slip.SIGN, Slip.EXPONENT) or any(map(is_unknown_function, edit.holders)):
@@ -331,7 +342,7 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
     if edit.slip is Slip.SIGN and drawn & stems(edit.old) or _swaps_copies(edit):  # it may be symmetric
         return False
     is_compared = is_symbol(edit.old) and any(map(is_comparison, edit.holders[-1:])) and kind(edit.old)[0].isupper()
-    if _shows_a_symmetry(edit) or edit.slip is Slip.SIGN and is_compared:
+    if _shows_a_symmetry(evidence, edit) or edit.slip is Slip.SIGN and is_compared:
         return False
     if edit.slip is Slip.EXPONENT and _may_be_two_valued(evidence, edit) and not _is_plain(evidence, changed_by(edit)):
         return False
@@ -410,6 +421,9 @@ def for_an_edit(evidence: Evidence, edit: Edit) -> str:
         if excuse := _special_value(evidence, changed, is_split=edit.slip is Slip.LAW and edit.old.op == "add"):
             return excuse
     summands = [part for t, part in zip(edit.holders, [*edit.holders[1:], edit.old], strict=False) if t.op == "add"]
+    is_in_a_length = any(kind(t) == NORM for t in edit.holders) and INNER not in stems(edit.step)
+    if edit.slip is Slip.SIGN and summands and is_in_a_length and TRANSPOSE not in stems(edit.step):
+        return "the two parts may be orthogonal"
     if edit.slip is Slip.SIGN and not summands:  # the sides may be equal in law
         return unread(
             evidence, evidence.letters(*[x for x in evidence.symbols if not evidence.is_plain(x)]), Reach.UNKNOWN

@@ -9,7 +9,7 @@ from ltsym.documents.judging.claims import OPERATORS, Chain, core
 from ltsym.documents.judging.rewriting import expanded, unsigned
 from ltsym.documents.prose.facts import Known, composed, known
 from ltsym.documents.prose.islands import is_range, is_symbol, named
-from ltsym.documents.prose.revisions import is_passed_over, other_setting
+from ltsym.documents.prose.revisions import is_another_circumstance, is_passed_over, other_setting
 from ltsym.documents.prose.said import Definition, Reach
 from ltsym.documents.prose.scope import Fact, Role
 from ltsym.documents.prose.wording import DERIVED, DISPLAYED, EVERYWHERE
@@ -139,7 +139,7 @@ def _is_an_example(fact: Fact, said: Known, chain: Chain) -> bool:
     first, last = chain.sides[0], chain.sides[-1]
     if not is_near and not said.generic and first and last and is_passed_over(said.claims[0], first, last):
         return True
-    return is_a_number and (not is_near or symbol.name in chain.said.revised)
+    return is_a_number and (not is_near or symbol.name in chain.said.revised or symbol in chain.said.general)
 
 
 def _is_one_piece(fact: Fact, said: Known, defined: list[str]) -> bool:
@@ -154,6 +154,9 @@ def _reaches(fact: Fact, said: Known, chain: Chain, written: Term) -> bool:
         return False
     if not fact.is_cited and other_setting(fact.sentence, chain.task.lead).startswith(("a ", "an ")):
         return False  # it is of another kind of point
+    is_in_words = DISPLAYED not in fact.sentence and not fact.is_cited
+    if is_in_words and is_another_circumstance(fact.sentence, chain.task.lead):
+        return False
     if not fact.is_local:
         return True
     own = set(subterms(said.claims[0]))  # it may bound the very average

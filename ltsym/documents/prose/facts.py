@@ -24,7 +24,7 @@ from ltsym.terms.sorts import NUMBER
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node, subterms, var, variables
 
-_NOT_ASSERTED = (words.SUPPOSED, words.APPROXIMATE, words.COUNTERFACTUAL)
+_NOT_ASSERTED = (words.SUPPOSED, words.REPORTED, words.APPROXIMATE, words.COUNTERFACTUAL)
 _NAMING = re.compile(
     r"\b(?:called|said|(?<!can )say|iff|only if|unless|solv\w+|requir\w+|ensur\w+|enough|must|should)\b"
 )

@@ -33,6 +33,7 @@ from ltsym.letters import FUNCTION_LETTERS, INDEX_LETTERS
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
+    INNER,
     TRANSPOSE,
     arguments,
     atom,
@@ -74,6 +75,7 @@ _VANISHING = re.compile(
     rf"{LISTED}(?: (?:be|is|are|equals?)(?: equal to)?(?: both)? (?:zero|0)| vanish(?:es)?)(?=[,.;]|$| and| then)"
 )
 _PREDICATE = re.compile(rf"{LISTED}(?:{IS}| equal| vanish| denote| m(?:in|ax)imi)")
+_RESPECTIVELY = re.compile(r"[^;]* and [^;]*respectively")
 _EMPTY = re.compile(rf"{LISTED}{IS} (?:the )?empty")
 _OF_AN_EVENT = re.compile(r"\b(?:event|probability|chance) that [^,.;:§]*")  # such as that an answer is wrong
 _CUE = re.compile(r"\b(?:let|define|set|put|write|suppose|assume|where|choos\w+)(?: that)?:? $")
@@ -144,6 +146,8 @@ class _Reading:
                 if predicate := _PREDICATE.match(sentence.words, found.start()):
                     if not (subject := sentence.subject(predicate)):
                         continue
+                    if patterns is not independence.FAMILIES and _RESPECTIVELY.match(sentence.words, found.end()):
+                        continue
                     last = predicate.start() + predicate["list"].rindex("§")
                     found = found.re.match(sentence.words, last) or found if len(subject) == 1 else found
                 if not is_quantifier and sentence.stance(found.end() - 1) != "withheld" and take(found):
@@ -181,6 +185,8 @@ class _Reading:
             subjects = [x for part in parts for x in properties.subjects_of(part)]
             for place, x in enumerate(subjects):
                 said.properties += properties.normal_law(sentence, description, x, place, len(subjects))
+                if len(subjects) > 1 and _RESPECTIVELY.match(description):
+                    continue
                 said.properties += properties.law_by_name(sentence, description, x)
                 if properties.AVERAGE.search(description):
                     said.averages.add(x)
@@ -368,7 +374,7 @@ class _Reading:
 def _definition(pattern: Term, value: Term, stance: str, words_before: str) -> Definition | None:
     """What is only stated in passing defines a symbol if it gives it a formula. "Such that f(x) = 0" is about one x."""
     is_update = kind(pattern) in stems(value) and not arguments(pattern) or pattern in subterms(value)
-    if not head(pattern) or is_update or kind(pattern) in AVERAGES and not value.free:
+    if not head(pattern) or is_update or kind(pattern) in (*AVERAGES, INNER) and not value.free:
         return None
     is_condition = bool(re.search(r"(?:that|which|satisf\w+) $", words_before))
     is_condition = is_condition or "(" in head(pattern) and words_before.endswith("with ")

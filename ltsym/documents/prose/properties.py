@@ -50,7 +50,8 @@ _RELATIONS = {
     r"\bin the unit ball(?! of)": rf"\|{_IT}\| \le 1",
     r"\bunit (?:vectors?|norm|length)": rf"\|{_IT}\| = 1",
     r"vanish(?:es)? at (?:the origin|zero|0\b)": rf"{_IT}(0) = 0",
-    r"zero[ -]mean|mean[ -]zero|cent(?:e?red)(?! (?:at|a|on|in))": rf"\mathbb E[{_IT}] = 0",
+    r"zero[ -]mean|cent(?:e?red)(?! (?:at|a|on|in))": rf"\mathbb E[{_IT}] = 0",
+    r"(?<!sample )(?<!empirical )(?<!asymptotic )mean[ -]zero": rf"\mathbb E[{_IT}] = 0",
     rf"(?:ha(?:s|ve)|with|and)(?: common| the same)? (?:mean|expectation) {_VALUE}": rf"\mathbb E[{_IT}] = #",
     rf"(?:ha(?:s|ve)|with|and)(?: common| the same)? variance {_VALUE}": rf"\mathrm{{Var}}({_IT}) = #",
     rf"(?:ha(?:s|ve)|with|and) variance at most {_VALUE}": rf"\mathrm{{Var}}({_IT}) \le #",
@@ -69,6 +70,7 @@ _PREPOSITION = re.compile(r"\b(?:of|for|to|from|by|at|on|in|than|between|and|be|
 _QUALIFIED = re.compile(r"\b(?:called|said|say|iff?|w\.r\.t|respect to(?: \w+){0,2} (?:norm|§\d+ ?-?norm)|locally)\b")
 _LAW = re.compile(r"(?:\\math[a-z]+\{)?(?P<name>[A-Za-z]+)\}?(?P<bracket>[(\[].*[)\]])")
 _NORMAL = re.compile(r"(?<![-\w])(?<!approximately )(?<!asymptotically )(?:gaussians?|normal(?:ly)?)\b(?! vec)")
+_ALTERED = re.compile(r"(?: random)?(?: variables?)?,? (?:(?!distributed|cent)[a-z]+ed|times|plus|minus)\b")
 _BY_NAME = re.compile(
     rf",? (?:are|is|be)(?: an?)?(?P<how> i\.?i\.?d\.?| independent)? (?P<law>{MARK})(?P<noun> (?:random )?variables?)?"
     r" ?(?:[,.]|and\b|$)"
@@ -156,10 +158,12 @@ def normal_law(sentence: Sentence, said: str, subject: Term, place: int, count: 
         return
     if not _NEUTRAL.issuperset(unknown_words(said[: named.start()])) or re.search(r"\bof\b", said[: named.start()]):
         return  # a truncated Gaussian, or the square of one
+    if _ALTERED.match(said, named.end()):
+        return
     if re.search(r"\bstandard (?:normal|gaussian)", said):
         yield Property(subject, "~ Normal({}, {})", (ZERO, ONE))
         return
-    found, spread = re.search(rf"\bmean {_VALUE}", said), _SPREAD.search(said)
+    found, spread = re.search(rf"\bmean {_VALUE}(?! and {_VALUE})", said), _SPREAD.search(said)
     mean = _value(sentence, found[1]) if found else ZERO if CENTRING.search(said) else None
     listed = re.findall(_VALUE, spread["list"]) if spread else []
     if not spread or mean is None or len(listed) != (count if spread["plural"] else 1):

@@ -30,6 +30,15 @@ _ELSEWHERE = re.compile(r"\b(?:extends? to|generali[sz]es to|switch\w* to|relabe
 _SETTING = re.compile(
     r"(in|on|for) (?!particular|the (?:other|one) hand|fact|addition|general|all|every|each|any)([a-z -]+?)(?:,| §|$)"
 )
+_CIRCUMSTANCE = re.compile(
+    r"(in|on|at|for|under|with|without|before|after|during) (?!particular|the (?:other|one) hand|fact|addition"
+    r"|other words|turn|sum|short|total|all|every|each|any|this|these|that|the same|(?:high )?prob|\w+ing §|simplicity)"
+    r"[a-z -]+?(?=,| §|$)"
+)
+_EVERY = re.compile(rf"\bfor (?:all|every|each|any|general)(?: real)? ({MARK})")
+_ABSURD = re.compile(
+    r"(?:,|\b(?:is|gives|yields|get|have|at)) a contradiction|\bcontradict(?:s|ing)|\bis (?:absurd|impossible)"
+)
 _FREED = re.compile(
     rf"\b(?:general|arbitrary|(?:all|any) real|holds for some) ({MARK})|({MARK}) (?:be|is) (?:any|arbitrary|now)\b"
 )
@@ -49,6 +58,12 @@ def withdraw(sentence: Sentence, said: Said) -> None:
         _forget(said, {limit for limit in _limits(said.facts, said.definitions) if freed & {*limit.args}})
     if other_setting(before, sentence.text):
         _forget(said, set(_limits(stated, defined)))
+    if is_another_circumstance(before, sentence.text):
+        _go_back(said, said.earlier)
+    for found in _EVERY.finditer(sentence.words) if sentence.place is not Place.TRAIL else ():
+        freed = set(sentence.at(found[1]).subjects)
+        _forget(said, {value for value in _limits((), said.definitions) if value.left in freed})
+        said.general |= freed if sentence.place is Place.OWN else set()
     if _ELSEWHERE.search(sentence.words) and not any(part.claims for part in sentence.islands):
         _forget(said, set(_limits(said.facts, said.definitions)) - said.supposed)
     if re.search(r"\b(?:instead|only that)\b", sentence.words):
@@ -74,6 +89,22 @@ def withdraw(sentence: Sentence, said: Said) -> None:
         if _NAMED.search(before) and not any(is_range(claim) for claim in part.claims):
             gone = [fact for name in named for fact in said.optima.pop(name, ())]
             said.facts = [fact for fact in said.facts if fact not in gone]
+    said.earlier = said.held
+    if sentence.place in (Place.EARLIER, Place.NEAR) and re.search(r"\b(?:suppose|assume)\b", sentence.words):
+        said.unsupposed = said.earlier
+
+
+def is_another_circumstance(earlier: str, later: str) -> bool:
+    """As "After training" is to "At the start", where the first sentence only states what holds there."""
+    first, second = (_CIRCUMSTANCE.match(words.blanked(text).strip()) for text in (earlier, later))
+    if not first or not second or first[0] == second[0] or first[1] == "for":
+        return False
+    return not words.ASSUMED.search(first.string, first.end())
+
+
+def _go_back(said: Said, held: frozenset[object]) -> None:
+    said.properties = [each for each in said.properties if each in held]
+    _forget(said, {claim for claim in said.held - held if isinstance(claim, Term)})
 
 
 def other_setting(earlier: str, later: str) -> str:
@@ -117,6 +148,8 @@ def reconcile(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Se
     """
     is_piece = defined and words.is_in_pieces("", sentence.text)
     said.definitions = [each for each in said.definitions if not (is_piece and each in defined and each.pattern.args)]
+    if said.unsupposed is not None and sentence.place in (Place.EARLIER, Place.NEAR) and _ABSURD.search(sentence.words):
+        _go_back(said, said.unsupposed)
     said.latest = sentence.text, tuple(defined), tuple(facts)
     new = _limits(facts, defined)
     said.supposed |= set(new) if sentence.place is Place.STATEMENT else set()
@@ -147,7 +180,6 @@ def note_old_values(sentence: Sentence, said: Said, facts: Sequence[Term], defin
 def end_special_cases(said: Said, first: Term | None, last: Term | None) -> None:
     """A chain that keeps what was given a special value some sentences ago is meant in general."""
     ended = {value for value in said.old_values if first and last and is_passed_over(value, first, last)}
-    said.definitions = [each for each in said.definitions if not ended or eq(each.pattern, each.value) not in ended]
     _forget(said, ended)
 
 
@@ -173,7 +205,7 @@ def _of_another_case(sentence: Sentence, said: Said, new: Sequence[Term]) -> set
 def _forget(said: Said, limits: set[Term]) -> None:
     if limits:
         said.facts = [fact for fact in said.facts if fact not in limits]
-        said.definitions = [each for each in said.definitions if _as_limit(each) not in limits]
+        said.definitions = [each for each in said.definitions if eq(each.pattern, each.value) not in limits]
         said.ended |= limits
         said.doubts.append(Doubt(frozenset(said.revised), said.latest[0], Reach.PINS))
 
@@ -195,6 +227,8 @@ def _excludes(first: Term, second: Term) -> bool:
     """Or only touch, as two cases do."""
     if first.free != second.free:
         return False
+    if first.op == second.op == "or":  # labels in {0, 1}, and then in {−1, 1}
+        return first.args[0].left is second.args[0].left and set(first.args) != set(second.args)
     if {first.op, second.op} <= {"le", "ge"}:
         first = Term(first.op[0] + "t", first.args)
     return any(Context().assume(a).evident(negation(b)) for a, b in ((first, second), (second, first)))

@@ -6,6 +6,7 @@ from enum import IntEnum
 from ltsym.documents.prose.draws import Draws
 from ltsym.documents.prose.wording import plain_letter
 from ltsym.syntax.latex_in.atoms import stems
+from ltsym.terms.build import eq
 from ltsym.terms.tree import Term
 
 Pairs = frozenset[tuple[str, str]]  # a letter, and one on which it depends
@@ -67,11 +68,14 @@ class Said:
     events: dict[Term, Term] = field(default_factory=dict)  # by their symbols, the latest last
     optima: dict[str, tuple[Term, ...]] = field(default_factory=dict)  # the facts that make each point one
     dimensions: dict[str, Term] = field(default_factory=dict)
+    earlier: frozenset[object] = frozenset()  # all that held before the last sentence
+    unsupposed: frozenset[object] | None = None  # and before the last supposition
     latest: tuple[str, tuple[Definition, ...], tuple[Term, ...]] = "", (), ()  # the last sentence, with what it said
     ended: set[Term] = field(default_factory=set)  # the ranges and values that were taken back
     supposed: set[Term] = field(default_factory=set)  # the ranges and values of the theorem being proved
     mentioned: set[Term] = field(default_factory=set)  # every range, whether it was taken or not
     passing: set[Term] = field(default_factory=set)  # those that were taken though nothing supposes them
+    general: set[Term] = field(default_factory=set)  # the symbols for all of which the display is meant
     old_values: set[Term] = field(default_factory=set)  # equations of the prose that lie some sentences back
     varying: set[tuple[str, str]] = field(default_factory=set)  # a letter, and one that it is said to depend on
     doubts: list[Doubt] = field(default_factory=list)
@@ -89,6 +93,10 @@ class Said:
     is_constrained: bool = False  # whether it speaks of optimising within a set
     unasserted: str = ""  # the words that make the whole display a supposition or an approximation
     required: str = ""  # the words that may make one of its relations a condition
+
+    @property
+    def held(self) -> frozenset[object]:
+        return frozenset([*self.facts, *self.properties, *[eq(d.pattern, d.value) for d in self.definitions]])
 
     @property
     def revised(self) -> set[str]:

@@ -28,7 +28,7 @@ _ASIDE = re.compile(
     r"\W*(?:if|when|under|in (?:the (?:[a-z-]+ )?)?(?:case|setting)|at (?:the|an?|this|such an?)(?! end| same))\b"
 )
 _NEXT_CASE = re.compile(
-    r"^\W*case\b|\b(?:otherwise|else|conversely|instead|other hand|contradict\w*|complement\w*|case \W?\d"
+    r"^\W*case\b|\b(?:otherwise|else|conversely|instead|other hand|contradict\w*|absurd|complement\w*|case \W?\d"
     r"|^in the [a-z-]+ (?:case|setting)|(?:general|arbitrary|other) (?:point|value)s?|elsewhere"
     r"|(?:the|other|second|third|last|remaining|both|two|either|all|each|any|latter|former|opposite) cases?)\b"
 )

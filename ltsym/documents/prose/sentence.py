@@ -24,7 +24,7 @@ _GOVERNED = re.compile(
     rf"|{_PREPOSITION}|for (?:all|any|each|every)|plus|minus|times|twice|some|most|many|few"
     rf"|(?<!the )(?:mean|variance|radius|constant|parameter)) (?:{MARK}(?:, and|,| and) )*$"
 )
-_ITSELF = re.compile(r"\b(?:values?|both|each|all) of (?:the )?$")
+_ITSELF = re.compile(r"\b(?:the values?|both|each|all) of (?:the )?$")
 _SINGULAR = re.compile(
     r",? (?:is|has|lies|takes|equals|vanishes|be an?)\b(?! (?:sequence|sample|pair|family|collect|set))"
 )
@@ -32,6 +32,13 @@ _ON_A_CONDITION = re.compile(
     rf"(?:{MARK}|\S)?(?: for(?: [a-z]+)? {MARK})? ?"
     r"\b(?:if|when|whenever|provided|as long as|only (?:if|when|in|for|on|at))\b"
     rf"|(?:{MARK}|\S)?, (?:if|when|provided) [^,;]*$"
+)
+_HAVING = re.compile(
+    r"(?:^|[,:] |\b(?:that|and|so|then|since|suppose|assume) )((?:[a-z-]+ )+)(?:has|have|satisf\w+) (?:\w+ )?$"
+)
+_EVERYONE = re.compile(
+    r"\b(?:we|one|it|they|you|to|also|thus|now|then|must|always|still|will|which) $"
+    r"|\b(?:each|every|all(?: the)?|the(?= .*s $)) (?:(?:data|feature|step|loss|training|input|learning) )?[a-z-]+ $"
 )
 _RANGE_FOLLOWS = re.compile(r"\b(?:which|last|first|second|step|line|above|once)\b|\(")  # in "which holds for x > 0"
 
@@ -83,6 +90,8 @@ class Sentence:
         likely = words.LIKELY.search(self.words, start, end)
         if self.place in (Place.EARLIER, Place.NEAR) and words.OTHER_SCRIPT.search(self.words):
             return "withheld"  # it may be a case, or a denial
+        if self.place in (Place.EARLIER, Place.NEAR) and words.REPORTED.search(self.words, start, position):
+            return "withheld"
         if self.place in (Place.STATEMENT, Place.EARLIER, Place.NEAR) and _ON_A_CONDITION.match(self.words, position):
             return "withheld"
         explained = max(start, self.words.rfind(" where ", start, position))  # what is to be shown, where ...
@@ -116,6 +125,9 @@ class Sentence:
         is_an_event = is_a_value and re.match(rf"(?: and {MARK})? (?:is|are) independent", after)
         if is_a_value and words.MEASURE_OF.search(before) and after[:1] in ".,;":
             return True
+        having = _HAVING.search(before) if re.search(r"_\{?[ijk]\b", part.latex) else None
+        if having and (" of " in having[1] or not _EVERYONE.search(having[1])) and " for " not in after:
+            return True  # "the best expert has L_i = 0"
         is_settled = before.endswith("the case ") and after.startswith((" is ", " follows", " was "))
         is_a_point = before.endswith(" at ") and not re.search(rf"arriv|{words.ASSUMED.pattern}", before)
         is_a_point = is_a_point and any(claim.op == "eq" and is_symbol(claim.right) for claim in part.claims)

@@ -74,8 +74,10 @@ MENTIONS_LAST = re.compile(
 UNCERTAIN = _any_of(
     r"(?<=\d_)or (?<=\d,_)or or(?=_§) either example e\.g\.? perhaps ideally rarely exercise(?=:) "
     r"^(?:sometimes|typically|often|usually|on_average|in_expectation|in_the_(?:limit|best_case))(?=,?_§) "
-    r"^(?:is|are|does|do|can)(?=.*\?$)"
+    r"^(?:is|are|does|do|can)(?=.*\?$) (?:(?<=\d_)|(?<=tive_))(?:on_average|in_expectation) "
+    r"(?:eventually|infinitely_often|from_some_\w+_on|asymptotically|of_the_time)(?=,?_§\d+[.,;]?(?:$|_is))"
 )
+REPORTED = _any_of("tempting mistake naive* believ* conjectur* suggests? (?:earlier|previous|prior)_(?:work|analys*)")
 LIKELY = _any_of(r"with_(?:high_)?probability w\.h?\.?p\.? (?:on|under|outside)(?:_\w+){1,2}_event")
 BACKWARD = _any_of("here where (?:step|line|(?:in)?equality|bound)s?_(?:above_)?(?:holds?|follows?|uses?|is) we_used")
 
