@@ -29,6 +29,11 @@ def test_a_true_step_gets_no_warning(check, text):
     assert check(text, timeout=0.3).steps[-1].severity == "note"
 
 
+@pytest.mark.parametrize("text", documents("excused"))
+def test_a_step_that_unread_words_make_true_is_no_error(check, text):
+    assert check(text).steps[-1].severity != "error"
+
+
 @pytest.mark.parametrize("text", documents("flagged"))
 def test_a_slip_is_flagged(check, text):
     assert check(text).steps[-1].severity in ("error", "warning")

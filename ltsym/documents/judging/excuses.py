@@ -163,10 +163,10 @@ def extreme_case(evidence: Evidence, letters: set[str]) -> str:
     return f"the words “{' '.join(unknown[:6])}” were not read, and may make the sides equal" if is_open else ""
 
 
-def _unread_words(evidence: Evidence) -> list[str]:
-    """Of the display's own sentence."""
+def _unread_words(evidence: Evidence, sentences_back: int = 0) -> list[str]:
+    """Of the display's own sentence, and of as many before it."""
     task = evidence.chain.task
-    own = ISLAND.sub("", " ".join([task.lead, *task.remarks, task.trail])).lower()
+    own = ISLAND.sub("", " ".join([*task.before[::-1][:sentences_back], task.lead, *task.remarks, task.trail])).lower()
     return [word for word in unknown_words(own) if not BARE.fullmatch(word)]
 
 
@@ -327,9 +327,9 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
     """Of an edit that is not telling. A step that uses a symmetry, or that x² is x, seldom does any other algebra."""
     if edit.slip is Slip.INDEX:
         is_next = edit.old.op == "add" and edit.new in edit.old.args
-        if alike(*edit.result.args) and (any(kind(t) in AVERAGES for t in edit.holders) or _unread_words(evidence)):
+        if alike(*edit.result.args) and (any(kind(t) in AVERAGES for t in edit.holders) or _unread_words(evidence, 1)):
             return False  # it may be stationary, or cyclic
-        if any(word.startswith(("stationar", "exchangeab", "identical")) for word in _unread_words(evidence)):
+        if any(word.startswith(("stationar", "exchangeab", "identical")) for word in _unread_words(evidence, 1)):
             return False
         return is_next and not any(edit.old in subterms(side) for side in edit.result.args)
     if edit.slip not in (Slip.CONSTANT, Slip.SIGN, Slip.EXPONENT) or any(map(is_unknown_function, edit.holders)):
@@ -415,7 +415,10 @@ def for_an_edit(evidence: Evidence, edit: Edit) -> str:
     if evidence.is_impossible:
         return ""
     if edit.slip is Slip.LAW and "sum" in (edit.old.op, edit.new.op):
-        return "" if "prod" in (edit.old.op, edit.new.op) else degenerate(evidence, letters_of(edit.old))
+        if "prod" in (edit.old.op, edit.new.op):
+            return ""
+        may_be_sparse = "pow" in (edit.old.op, edit.new.op) and _unread_words(evidence, 1) and not is_bare(evidence)
+        return "all of its terms but one may be 0" if may_be_sparse else degenerate(evidence, letters_of(edit.old))
     if edit.slip not in (Slip.CONSTANT, Slip.SIGN) and not edit.is_a_copy:
         changed = [edit.old, edit.new] if edit.slip in (Slip.SYMBOL, Slip.LAW) else [changed_by(edit)]
         if excuse := _special_value(evidence, changed, is_split=edit.slip is Slip.LAW and edit.old.op == "add"):

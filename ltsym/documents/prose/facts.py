@@ -124,7 +124,7 @@ def known(fact: Fact, numbers: frozenset[str], conventions: Conventions) -> Know
     generic = [x for x in generic if not any(y in letters and of == x.name for y, of in witnesses(sentence))]
     if claims[0].op == "eq" and is_symbol(claims[0].left) and stems(claims[0].right).isdisjoint(AVERAGES):
         generic = [x for x in generic if x in claims[0].left.free]  # or its value would be the same for all
-    if _SOME_ROUNDS.search(sentence.words):
+    if _SOME_ROUNDS.search(sentence.words) or words.SOME_MEMBERS.search(before):
         generic = [x for x in generic if x.name not in RUNNING_LETTERS or tex.DEFINES in part.signs]
     return Known(claims, tuple(dict.fromkeys(generic)), tuple(dict.fromkeys(conditions)), is_definition)
 

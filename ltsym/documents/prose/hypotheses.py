@@ -298,6 +298,7 @@ class _Reading:
         indices = [x for t in indexed for x in subscripts(t) if x.op == "var"]
         some = [found["index"] for found in _FOR_SOME.finditer(self.sentence.words)]
         particular = {name for mark in some for name in self.sentence.at(mark).letters}
+        particular |= INDEX_LETTERS if words.SOME_MEMBERS.search(self.sentence.words) else set()
         particular |= {x for y, x in witnesses(self.sentence) if y in stems(claim)}
         for x in [x for x in dict.fromkeys(indices) if x.name not in particular]:
             if x is EACH_INDEX or x.name in INDEX_LETTERS and x.name not in self.free and x in claim.free:

@@ -19,7 +19,7 @@ FAMILIES = [
         rf"\b(?P<how>{_IID}|independent)(?P<fair> {_FAIR})?(?: (?!of|for|where|with|and)[a-z-]+){{0,3}} {LISTED}"
     ),
 ]
-_CONDITIONALLY = re.compile(r"pairwise|conditional|given|wise")
+_CONDITIONALLY = re.compile(r"pairwise|conditional|given|wise|but correlated|independent across")
 _OF_THE_REST = re.compile(r"independent(?:ly)? (?:of|from)|mutually|jointly|\bcop(?:y|ies)\b|\bghost\b|\bfresh\b")
 _SOURCE = re.compile(rf"(?: [a-z]+){{0,3}} (?:from|according to|on) (?P<law>{MARK})")
 COPIES = [

@@ -26,6 +26,9 @@ _DEPENDING = re.compile(
     rf"[a-z, -]*\b(?:of|on|at|in|with)(?: [a-z]+){{0,2}} (?P<x>{MARK})"
 )
 _EACH_ROUND = re.compile(r"\b(?:(?:each|every|this) (?:round|step(?! size)|iteration|epoch)|current(?! value of))\b")
+_SCHEDULED = re.compile(
+    rf"\b(?:decreasing|diminishing|decaying|varying|adaptive) (?:step[ -]?size|learning rate) ({MARK})"
+)
 _ALL_ROUNDS = re.compile(r"\b(?:const|fixed|same|at most|at least|bounded)")
 _FOR_ALL = re.compile(rf"\b(?:for|given) (?:all|each|every|any)(?: [a-z-]+){{0,2}} {LISTED}")
 _WITNESS = re.compile(
@@ -40,6 +43,8 @@ _FROM_THE_DATA = re.compile(
     rf"{LISTED},?(?: (?:which|that|is|are|may|can|be))* (?:depends? on {_DATA}|after (?:seeing|observing)|adaptively"
     rf"|(?:learned|estimated|computed|chosen) (?:from|using|based on) {_DATA}|data-dependent)"
     rf"|data-dependent [a-z ]*{MARK}"
+    rf"|{MARK}(?:{IS}| denotes?) (?:chosen by cross|an? stopping time|the (?:first (?:time|round)|stopping time"
+    r"|number of (?:times|heads|successes|pulls)|sample (?:variance|standard deviation)))"
 )
 
 
@@ -83,6 +88,8 @@ def _varying(sentence: Sentence) -> Iterator[tuple[str, str]]:
         y, x = sentence.at(found["y"]), sentence.at(found["x"])
         yield from ((kind(a), kind(b)) for a in y.subjects for b in x.subjects if not b.args and not x.signs)
     yield from witnesses(sentence)
+    for found in _SCHEDULED.finditer(sentence.words):
+        yield from ((y.name, k) for y in sentence.at(found[1]).subjects if y.op == "var" for k in "tk")
     if _EACH_ROUND.search(sentence.words) and not _ALL_ROUNDS.search(sentence.words):
         for found in re.finditer(rf"({MARK})(?:{IS} (?:chosen|drawn|the)| denote| at random)", sentence.words):
             yield from ((kind(y), k) for y in sentence.at(found[1]).subjects for k in "tk")

@@ -35,6 +35,7 @@ _CIRCUMSTANCE = re.compile(
     r"|other words|turn|sum|short|total|all|every|each|any|this|these|that|the same|(?:high )?prob|\w+ing §|simplicity)"
     r"[a-z -]+?(?=,| §|$)"
 )
+_TURNING = re.compile(r"\b(?:turn|move(?: on)?|switch|pass) to the [a-z-]+ (?:case|setting)")
 _EVERY = re.compile(rf"\bfor (?:all|every|each|any|general)(?: real)? ({MARK})")
 _ABSURD = re.compile(
     r"(?:,|\b(?:is|gives|yields|get|have|at)) a contradiction|\bcontradict(?:s|ing)|\bis (?:absurd|impossible)"
@@ -97,6 +98,7 @@ def withdraw(sentence: Sentence, said: Said) -> None:
 def is_another_circumstance(earlier: str, later: str) -> bool:
     """As "After training" is to "At the start", where the first sentence only states what holds there."""
     first, second = (_CIRCUMSTANCE.match(words.blanked(text).strip()) for text in (earlier, later))
+    second = second or _TURNING.search(later)
     if not first or not second or first[0] == second[0] or first[1] == "for":
         return False
     return not words.ASSUMED.search(first.string, first.end())
@@ -151,6 +153,8 @@ def reconcile(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Se
     if said.unsupposed is not None and sentence.place in (Place.EARLIER, Place.NEAR) and _ABSURD.search(sentence.words):
         _go_back(said, said.unsupposed)
     said.latest = sentence.text, tuple(defined), tuple(facts)
+    if sentence.place in (Place.EARLIER, Place.NEAR, Place.OWN):
+        _forget(said, _of_a_lemma(said, facts, defined))
     new = _limits(facts, defined)
     said.supposed |= set(new) if sentence.place is Place.STATEMENT else set()
     old = [limit for limit in _limits(said.facts, said.definitions) if limit not in new] if new else []
@@ -167,6 +171,15 @@ def reconcile(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Se
     unsure = {b for a, b in clashes if not is_supposed or not said.supposed.isdisjoint((a, b))}
     _forget(said, {a for a, _ in clashes} | unsure | set(new if is_twice else ()))
     _forget(said, _of_another_case(sentence, said, new))
+
+
+def _of_a_lemma(said: Said, facts: Sequence[Term], defined: Sequence[Definition]) -> set[Term]:
+    """After "for x ≤ 1, ...", that a value put in for x is at most 1 is to be shown. Only its sign goes unsaid."""
+    put = {
+        each.pattern for each in defined if each.value.free and words.plain_letter(kind(each.pattern)) in said.borrowed
+    }
+    ranges = [fact for fact in said.facts if is_comparison(fact) and fact not in facts and fact not in said.supposed]
+    return {c for c in ranges if c.op != "eq" and ZERO not in c.args and put & c.free and len(c.free) <= 2}
 
 
 def note_old_values(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Sequence[Definition]) -> None:

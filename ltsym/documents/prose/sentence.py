@@ -33,6 +33,7 @@ _ON_A_CONDITION = re.compile(
     r"\b(?:if|when|whenever|provided|as long as|only (?:if|when|in|for|on|at))\b"
     rf"|(?:{MARK}|\S)?, (?:if|when|provided) [^,;]*$"
 )
+_INDEXED = re.compile(r"_\{?[ijk]\b")
 _HAVING = re.compile(
     r"(?:^|[,:] |\b(?:that|and|so|then|since|suppose|assume) )((?:[a-z-]+ )+)(?:has|have|satisf\w+) (?:\w+ )?$"
 )
@@ -125,9 +126,11 @@ class Sentence:
         is_an_event = is_a_value and re.match(rf"(?: and {MARK})? (?:is|are) independent", after)
         if is_a_value and words.MEASURE_OF.search(before) and after[:1] in ".,;":
             return True
-        having = _HAVING.search(before) if re.search(r"_\{?[ijk]\b", part.latex) else None
+        having = _HAVING.search(before) if _INDEXED.search(part.latex) else None
         if having and (" of " in having[1] or not _EVERYONE.search(having[1])) and " for " not in after:
             return True  # "the best expert has L_i = 0"
+        if is_a_value and _INDEXED.search(part.latex) and words.SOME_MEMBERS.search(before):
+            return True
         is_settled = before.endswith("the case ") and after.startswith((" is ", " follows", " was "))
         is_a_point = before.endswith(" at ") and not re.search(rf"arriv|{words.ASSUMED.pattern}", before)
         is_a_point = is_a_point and any(claim.op == "eq" and is_symbol(claim.right) for claim in part.claims)

@@ -114,8 +114,8 @@ CHANGING = _any_of(
 
 # Words that can fix a symbol's value or tie it to another's, and so make an equality hold that fails for free symbols.
 NOT_NUMBERS = _any_of(
-    "matri(?:x|ces) operators? projections? projectors? tensors? commut* permutations? complex imaginary hessian "
-    "jacobian semi-?definite quaternions?"
+    "matri(?:x|ces) operators? projections? projectors? tensors? commut* permutations? complex imaginary hessians? "
+    "covariances? transition_kernels? jacobians? semi-?definite quaternions?"
 )
 _SPECIAL = (
     "signs? rademacher bernoulli binary boolean indicators? labels? unit "
@@ -153,6 +153,13 @@ ELSEWHERE = _any_of(
 SOME_OF_THEM = re.compile(
     r"\b(?:for|on|at) (?!all|every|each|any|least|most|convenience|simplicity|brevity|short|the other hand)[a-z]"
     r"|\b(?:initial|first|pick)"
+)
+# A clause that begins so speaks of some indices only.
+SOME_MEMBERS = re.compile(
+    r"(?:^|, |\b(?:that|and|since) )(?:(?:for|on|at) )?(?:(?:the|all|every|each|any) )*"
+    r"(?!(?:for|on|at|in|the|all|every|each|any|data|training|sample|input|these|two|fixed|such|over|of)\b)[a-z-]+ "
+    r"(?:points?|examples?|arms?|experts?|workers?|iterations|rounds|entries|features?|coordinates|states|constraints)\b"
+    r"|\bsupport vectors|\ball but\b|^(?:off|outside|between) "
 )
 _CASE = re.compile(
     rf"\b(?:[Ff]or(?= ?{OPEN}[^{CLOSE}]*(?:[<>]|\\[lg]e))|[Ii]f|[Ww]hen) ?"
