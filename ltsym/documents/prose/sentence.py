@@ -77,8 +77,7 @@ class Sentence:
         is_singular = _SINGULAR.match(self.words, end)
         governed = _GOVERNED.search(self.words, max(0, start - 80), start)
         if governed and not _ITSELF.search(self.words, 0, start):
-            opens = is_singular and len(parts) == 2 and " and " not in found["list"]  # "for each x, y is"
-            return parts[1:] if opens else []
+            return parts[1:] if len(parts) == 2 and "," in found["list"] else []  # "copies of Z, and σ is"
         return parts[-1:] if is_singular else parts
 
     def stance(self, position: int) -> str:
