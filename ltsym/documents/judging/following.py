@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ltsym.documents.judging import excuses
 from ltsym.documents.judging.claims import Chain, ranged_by
+from ltsym.documents.judging.edits import Slip
 from ltsym.documents.judging.evidence import Evidence
 from ltsym.documents.judging.fixes import advising, certain_mendings, turned
 from ltsym.documents.judging.leaning import applicable, from_premises, proved_outright, with_premises
@@ -155,6 +156,7 @@ def _mended_in_scope(evidence: Evidence, alone: Chain, can_turn: bool) -> str:
     fits_its_chain = evidence.statement.op[0] in evidence.directions
     if evidence.fails_always and can_turn and not fits_its_chain and evidence.has_a_proved_reverse:
         return turned(evidence)
-    sharp = [(edit, trial) for edit, trial in evidence.mendings if edit.side and excuses.is_telling(evidence, edit)]
+    retyped = [pair for pair in evidence.mendings if pair[0].slip is not Slip.LAW]  # Jensen's moves a mean on purpose
+    sharp = [(edit, trial) for edit, trial in retyped if edit.side and excuses.is_telling(evidence, edit)]
     leaning = ((e, t) for e, t in sharp[:2] if not holds_alone(alone, evidence.step, e.result, everything=False))
     return next((edit.advice() for edit, trial in leaning if evidence.is_provable(trial)), "")

@@ -65,7 +65,10 @@ _MEASURED = re.compile(rf"(?P<x>{MARK}) (?:is|be|equals) (?P<value>(?:at most |b
 _NOUN = r"(?:functions?|matri(?:x|ces)|variables?|vectors?|loss(?:es)?|objective|noise)"
 _INTRODUCED = re.compile(rf"(?P<said>(?:(?:{MARK} ?-)?[a-z-]+,? ){{1,5}}{_NOUN}) {LISTED}(?! ?-)")
 _CONVEXITY = re.compile(rf"(?<![-\w])(?<!strong )convexity of(?: the function)? {LISTED}")
-_CLAUSE_END = re.compile(r"[;:]|\b(?:then|if|where|whose|which|that|so|hence|we|let|when|for|whereas|while)\b")
+_CLAUSE_END = re.compile(
+    rf"[;:]|\b(?:then|if|where|whose|which|that|so|hence|we|let|when|for|whereas|while)\b"
+    rf"|(?:with|, and) {MARK}\b(?! ?-)"
+)
 _PREPOSITION = re.compile(r"\b(?:of|for|to|from|by|at|on|in|than|between|and|be|is|are)\b")
 _QUALIFIED = re.compile(r"\b(?:called|said|say|iff?|w\.r\.t|respect to(?: \w+){0,2} (?:norm|§\d+ ?-?norm)|locally)\b")
 _LAW = re.compile(r"(?:\\math[a-z]+\{)?(?P<name>[A-Za-z]+)\}?(?P<bracket>[(\[].*[)\]])")

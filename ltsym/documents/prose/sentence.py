@@ -34,6 +34,7 @@ _ON_A_CONDITION = re.compile(
     rf"|(?:{MARK}|\S)?, (?:if|when|provided) [^,;]*$"
 )
 _INDEXED = re.compile(r"_\{?[ijk]\b")
+_DEFINIENS = re.compile(r"\b(?:such that|with|satisf\w+|for which) $")
 _HAVING = re.compile(
     r"(?:^|[,:] |\b(?:that|and|so|then|since|suppose|assume) )((?:[a-z-]+ )+)(?:has|have|satisf\w+) (?:\w+ )?$"
 )
@@ -129,6 +130,8 @@ class Sentence:
         if having and (" of " in having[1] or not _EVERYONE.search(having[1])) and " for " not in after:
             return True  # "the best expert has L_i = 0"
         if is_a_value and _INDEXED.search(part.latex) and words.SOME_MEMBERS.search(before):
+            return True
+        if _DEFINIENS.search(before) and re.match(r" (?:is|are) (?:called|said|known as)", after):
             return True
         is_settled = before.endswith("the case ") and after.startswith((" is ", " follows", " was "))
         is_a_point = before.endswith(" at ") and not re.search(rf"arriv|{words.ASSUMED.pattern}", before)

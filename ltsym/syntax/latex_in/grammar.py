@@ -18,6 +18,7 @@ from ltsym.syntax.latex_in.atoms import (
     TRANSPOSE,
     as_set,
     atom,
+    head,
     letter,
     pattern,
     unexplained,
@@ -56,11 +57,21 @@ class Reader:
     depth: int = 0
 
     def expression(self, pieces: Sequence[Piece]) -> Term:
+        if not self.alone and (extreme := self._extreme(pieces)):
+            return extreme
         cursor = Cursor(self, symbols.with_words(pieces))
         term = cursor.sum()
         if cursor.next is not _END:
             raise cursor.unexpected()
         return term
+
+    def _extreme(self, pieces: Sequence[Piece]) -> Term | None:
+        """1 ∨ n is the larger. Between two letters it may be logic, and beside a sum its reach is not clear."""
+        signs = {piece.text for piece in pieces} & {"\\vee", "\\wedge"}
+        if len(signs) != 1 or any(piece.text in ("+", "-", *tex.OPERATORS) for piece in pieces):
+            return None
+        parts = [self.expression(part) for part in split(pieces, signs)]
+        return None if all(map(head, parts)) else node("max" if "\\vee" in signs else "min", *parts)
 
     def statement(self, pieces: Sequence[Piece]) -> Term:
         """Relations, in chains and lists."""

@@ -16,6 +16,7 @@ from ltsym.syntax.tokens import MAX_LENGTH
 
 MAX_NESTING, MAX_DIGITS = 40, 400
 TEXT, REASON, BLOCK = "\\text", "\\tag", "\\begin"
+_SANS_T = re.compile(r"[{ ]*\\(?:math|text)?sf[{ ]*T[} ]*")  # above a symbol, it is never a power
 DOUBTFUL = "\\doubtful"  # digits with no one value; its words are the digits as typed
 
 
@@ -180,6 +181,8 @@ def _command(text: str, stream: Stream, token: Token, depth: int) -> list[Piece]
         command = tex.SYNONYMS.get(tokens[0].text, tokens[0].text) if len(tokens) == 1 else ""
         for _ in range(tex.ARITY.get(command, command == TEXT) if command[:1] == "\\" else 0):  # as in x^\frac12
             tokens += [Token("{"), *stream.argument(), Token("}")]
+        if text == "^" and _SANS_T.fullmatch(text_of(tokens)):
+            return (Piece("\\top", token=tokens[0]),)
         is_power = text == "^" and not any(each.text[-1].isalpha() for each in tokens)
         return nest(tokens, depth + 1, in_list=not is_power and text not in ("\\frac", "\\sqrt", "\\binom"))
 
@@ -223,6 +226,8 @@ def _words(command: str, tokens: list[Token], token: Token, depth: int) -> list[
     if command == TEXT and (held := re.fullmatch(r"\$(\\[A-Za-z]+|[A-Za-z])\$", source)):
         is_bold = tokens[0].text == "\\boldmath"
         return list(nest(placed(("\\mathbf" if is_bold else "") + f"{{{held[1]}}}", token), depth + 1))
+    if command == TEXT and (held := re.fullmatch(r"\s*(if\s*)?\$([^$]+)\$\s*", source)):
+        return [*[Piece(TEXT, words="if ", token=token)] * bool(held[1]), *nest(placed(held[2], token), depth + 1)]
     if command == TEXT and tokens and tokens[0].text == "\\rm":
         source = source.removeprefix("\\rm").removeprefix(" ")
     if command == "\\mathrm":
