@@ -102,7 +102,7 @@ class Chain:
         self.said.facts = [fact for fact in self.said.facts if fact not in events]  # the text only spoke of them
         self.said.facts += _of_each_value(self.said.values, filter(None, self.sides))
         self.said.facts += _among_all_points(self.said.facts, [side for side in self.sides if side])
-        self.said.definitions[:0] = _sample_means(self.said.averages, filter(None, self.sides))
+        self.said.definitions[:0] = sample_means(self.said.averages, filter(None, self.sides))
         for each in self.known_definitions if not stems(*filter(None, self.sides)).isdisjoint(AVERAGES) else ():
             if each.pattern.op == "var" and outside_averages(each.value) & {*self.said.draws.random, *RANDOM_LETTERS}:
                 self.said.draws.random.add(each.pattern.name)
@@ -320,7 +320,7 @@ class Chain:
         return claim.lowering.claim(self.unreal.hidden(prepared, is_step=True))
 
 
-def _sample_means(averages: set[Term], sides: Iterable[Term]) -> Iterator[Definition]:
+def sample_means(averages: set[Term], sides: Iterable[Term]) -> Iterator[Definition]:
     """x̄ is that of the x_i, if all the sums over them in the chain run from 1 to one n."""
     sums = [t for side in sides for t in subterms(side) if t.op == "sum"]
     for mean in sorted((x for x in averages if kind(x).endswith("_bar")), key=head):

@@ -254,6 +254,8 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
         return False  # no one writes a = a, so the change is what the step is for
     if _shows_a_symmetry(evidence, edit) or _is_a_law_of_its_function(edit.step) and not is_inside:
         return False
+    if _splits_a_variance(edit):
+        return False
     is_averaged = any(kind(t) in AVERAGES for t in holders)
     if is_averaged and _swaps_copies(edit):
         return False
@@ -304,6 +306,18 @@ def _shows_a_symmetry(evidence: Evidence, edit: Edit) -> bool:
     return edit.slip is Slip.SIGN and is_under_one and alike(signless(left), signless(right))
 
 
+def _splits_a_variance(edit: Edit) -> bool:
+    """The mean of (x − m)(x − m) is that of (x + m)(x − m), if m is the mean of x."""
+    sums = [t for t in edit.holders if t.op == "sum" or kind(t) in AVERAGES]
+    if edit.slip is not Slip.SIGN or not sums or edit.holders[-1].op != "add":
+        return False
+    return _occurrences(edit.holders[-1], sums[-1]) > 1
+
+
+def _occurrences(part: Term, term: Term) -> int:
+    return 1 if term is part else sum(_occurrences(part, arg) for arg in term.args)
+
+
 def _swaps_copies(edit: Edit) -> bool:
     """f(Z) − f(Z′) has the law of its negative."""
     names = stems(edit.old)
@@ -336,7 +350,7 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
         return False
     if stems(edit.step) & evidence.chain.said.special or why_not_real(evidence) or _selects_by_an_equation(edit.step):
         return False
-    if _is_a_law_of_its_function(edit.step):
+    if _is_a_law_of_its_function(edit.step) or _splits_a_variance(edit):
         return False
     drawn = stems(*[x for t in edit.holders if kind(t) in AVERAGES for x in arguments(t)[:-1]])
     if edit.slip is Slip.SIGN and drawn & stems(edit.old) or _swaps_copies(edit):  # it may be symmetric

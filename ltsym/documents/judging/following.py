@@ -30,6 +30,7 @@ from ltsym.documents.prose.wording import (
     letters_in,
 )
 from ltsym.letters import INDEX_LETTERS
+from ltsym.syntax.latex_in.atoms import AVERAGES, stems
 from ltsym.terms.build import MIRRORED, all_of, eq
 from ltsym.terms.tree import Term
 
@@ -156,7 +157,8 @@ def _mended_in_scope(evidence: Evidence, alone: Chain, can_turn: bool) -> str:
     fits_its_chain = evidence.statement.op[0] in evidence.directions
     if evidence.fails_always and can_turn and not fits_its_chain and evidence.has_a_proved_reverse:
         return turned(evidence)
-    retyped = [pair for pair in evidence.mendings if pair[0].slip is not Slip.LAW]  # Jensen's moves a mean on purpose
+    # Jensen's inequality moves a mean on purpose.
+    retyped = [(e, t) for e, t in evidence.mendings if e.slip is not Slip.LAW or stems(e.old).isdisjoint(AVERAGES)]
     sharp = [(edit, trial) for edit, trial in retyped if edit.side and excuses.is_telling(evidence, edit)]
     leaning = ((e, t) for e, t in sharp[:2] if not holds_alone(alone, evidence.step, e.result, everything=False))
     return next((edit.advice() for edit, trial in leaning if evidence.is_provable(trial)), "")

@@ -30,7 +30,7 @@ from ltsym.syntax.latex_in.atoms import (
     stems,
 )
 from ltsym.syntax.layout import factors
-from ltsym.terms.build import ONE, REALS, ZERO, absolute, gt, mul
+from ltsym.terms.build import ONE, REALS, ZERO, absolute, gt, le, mul
 from ltsym.terms.sorts import BINDERS, EVENT, NUMBER, VECTOR, law_of
 from ltsym.terms.tree import Term, node, subterms, var
 
@@ -114,6 +114,8 @@ class Lowering:
             )
         if term.sort == EVENT and head(term):  # any event is that some variable is positive
             return gt(self._symbol(atom(head(term), arguments(term)), bound), 0)
+        if term.op == "not" and head(term.operand):
+            return le(self._symbol(atom(head(term.operand), arguments(term.operand)), bound), 0)
         if name in (NORM, INNER):
             return self._geometric(term, bound)
         return self._symbol(term, bound) if head(term) else rebuilt(term, lambda part: self.written(part, bound))

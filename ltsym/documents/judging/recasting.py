@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ltsym.documents.judging.claims import Chain, ranged_by
+from ltsym.documents.judging.claims import Chain, ranged_by, sample_means
 from ltsym.documents.judging.implied import arguments_in, constants, dualities, implied, is_whole, may_be_an_entry
 from ltsym.documents.judging.lowering import ANY_NORM
 from ltsym.documents.judging.rewriting import by_its_index, expanded
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.in_force import prose_of
-from ltsym.documents.prose.wording import plain_letter
-from ltsym.elaborate.conventions import is_capital, rebuilt
+from ltsym.documents.prose.wording import letters_in, plain_letter
+from ltsym.elaborate.conventions import UNSAID, is_capital, rebuilt
 from ltsym.kernel.context import Context
 from ltsym.letters import INDEX_LETTERS
 from ltsym.syntax.latex_in.atoms import (
@@ -42,6 +42,9 @@ _PAIRS = {"(#\\ne#)": "ne", "(#<#)": "lt", "(#>#)": "gt"}  # below a sum
 _DENSITY = re.compile(r"[pP]\((?:#,)*#(?:(?:\||\\mid ?)#(?:,#)*)?\)")
 _OF_ARRAYS = re.compile(r"vector|matri")
 _OF_KERNELS = re.compile(r"transition|kernel|markov|proposal|\bmdp")  # whose p(y | x) comes from no one joint density
+_A_NORM = re.compile(
+    r"^(?!.*(?:quasi|squared|\\ell[_^]\{?0)).*\b(?:(?:be|is|for) an?y?|arbitrary|general|some) norm\b|\bnormed"
+)
 _NO_NORM = re.compile(r"[\d?/]|^(?:\\infty)?$")  # as a subscript: one that has a meaning, or may count entries
 
 
@@ -65,12 +68,15 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
         *_by_any_measure("integral", step, said.facts),
         *_by_any_measure("sum", step, said.facts),
         *([] if has_duals else [Recasting(partial(_as_any_norm, ranged), "‖·‖ with a subscript is a norm")]),
+        *([Recasting(_as_a_norm, "‖·‖ is a norm")] if _A_NORM.search(text) and not has_duals else []),
         *([Recasting(_with_covariances, "Cov(X, Y) is E[XY] − E[X] E[Y]")] if is_scalar else []),
         *([] if _OF_KERNELS.search(text) else _by_joint_densities(step)),
         *([Recasting(_with_gamma, "Γ is the gamma function")] if is_gamma else []),
         *([Recasting(partial(_with_dot_products, _normed(step)))] if has_dot_products(chain, step) else []),
         *_by_entries(step, chain),
         *_within_one_range(step, chain),
+        *_over_one_set(step),
+        *_by_sample_means(step, chain),
         *_by_their_events(step, said.events),
         Recasting(lambda term: term, facts=implied(step, chain), fixed=constants(step, chain)),
     ]
@@ -120,6 +126,11 @@ def _as_any_norm(ranged: set[str], term: Term) -> Term:
     return atom(head(term) + ANY_NORM, arguments(term)) if is_one else term
 
 
+def _as_a_norm(term: Term) -> Term:
+    term = rebuilt(term, _as_a_norm)
+    return atom(head(term) + ANY_NORM, arguments(term)) if head(term) == NORM + UNSAID else term
+
+
 def _has_gammas(step: Term) -> bool:
     """Γ names many things, but in an equation beside another of its values, or a factorial, it seldom does."""
     return step.op == "eq" and sum(head(t) == _GAMMA and bool(t.args) or t.op in _COUNTS for t in subterms(step)) > 1
@@ -161,6 +172,14 @@ def _as_joint(term: Term) -> Term:
     return joint(arguments(term)) / joint(_conditions_of(term)) if is_density else rebuilt(term, _as_joint)
 
 
+def _by_sample_means(step: Term, chain: Chain) -> Iterator[Recasting]:
+    """An x̄ beside sums of x_i, of which the text says nothing."""
+    stated = {name for fact in chain.task.facts for name in letters_in(fact.marked)[:1]}
+    barred = {t for t in subterms(step) if kind(t) not in (*chain.said.described, *stated) and t.sort == NUMBER}
+    for mean in sample_means(barred, [step]) if step.op == "eq" else ():
+        yield Recasting(partial(substitute, values={mean.pattern: mean.value}), shown(mean))
+
+
 def _by_their_events(step: Term, events: dict[Term, Term]) -> Iterator[Recasting]:
     """With what a named event stands for. The h of E_h is any h."""
 
@@ -194,6 +213,16 @@ def _within_one_range(step: Term, chain: Chain) -> Iterator[Recasting]:
         left_out = {y for t in loose if head(t.domain) in _PAIRS for y in arguments(t.domain)} & _valued(step)
         facts = tuple(member(y, span) for y in variables(*left_out - span.free))
         yield Recasting(partial(_within, span, _valued(step)), f"each index runs within {shown(span)}", facts)
+
+
+def _over_one_set(step: Term) -> Iterator[Recasting]:
+    """Σ_i a_i and Σ_j a_j, where no range is given at all."""
+    sums = [t for t in subterms(step) if t.op in ("sum", "prod") and t.variable.name in INDEX_LETTERS]
+    if sums and all(is_unsaid(t.domain) for t in sums):
+        first = min(sums, key=lambda t: t.variable.name)
+        places = {place for t in sums if t.domain is first.domain for place in _places_of(t)}
+        alike = {t.domain: first.domain for t in sums if places & _places_of(t)}
+        yield Recasting(lambda term: substitute(term, alike), "the sums with no range run over one set")
 
 
 def _places_of(binder: Term) -> set[tuple[str, int]]:

@@ -16,6 +16,7 @@ from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.said import Property, Said
 from ltsym.elaborate.conventions import is_capital
 from ltsym.elaborate.inference import Inference
+from ltsym.elaborate.matrices import with_matrix_names
 from ltsym.elaborate.naming import Variable, resolved
 from ltsym.elaborate.statements import Statement, read_statement
 from ltsym.elaborate.vectors import DIMENSION
@@ -57,6 +58,7 @@ def typed(chain: Chain, claim: Claim) -> "Typed | None":
     random = set() if letters.isdisjoint(_AVERAGES) else random
     sure = (
         chain.said.matrices
+        | {name for name in matrices if name.startswith("bf")}
         | scaling
         | {kind(t.args[1]) for t in parts if t.op == "apply" and kind(t) == atoms.TRANSPOSE}
     )
@@ -230,7 +232,7 @@ class Typed:
 
     def _declarations(self, claim: Term) -> list[str]:
         sorts = {name: sort for name, symbol in self.symbols.items() if (sort := self._declared_sort(symbol))}
-        inference = Inference(resolved([self.tree, *self.facts.values()], sorts), sorts)
+        inference = Inference(resolved(with_matrix_names([self.tree, *self.facts.values()], sorts), sorts), sorts)
         ranks = {}
         for name, symbol in self.symbols.items():
             with suppress(KeyError):

@@ -19,6 +19,8 @@ _WILD = re.compile(
     r"|(?:not|non-?) ?(?:be )?(?:square[ -])?integrable|not (?:exist|have (?:an? )?(?:finite|mean|expect|variance))"
     r"|(?:is|are|be) (?:infinite|undefined|unbounded|not finite))"
 )
+_OF = re.compile(rf"\b(?:covariance matrix|hessian|jacobian)(?: matrix)? of {LISTED}")
+_COVARIANCE = re.compile(rf"{LISTED}(?:{IS}| denotes?) (?:the|its|their|an?) [a-z ]*covariance")
 _ENDLESS = re.compile(r"countabl|\binfinit|\bseries\b")
 _INFINITE = re.compile(r"= ?[+-]?\\infty$|\\sim.*(?:Cauchy|Pareto)")
 _DEPENDING = re.compile(
@@ -55,7 +57,15 @@ def note_natures(sentence: Sentence, said: Said) -> None:
         # Where it is not plain which of them are complex, any may be.
         is_placed = any(each.override.meaning == COMPLEX for each in declared(sentence.text))
         is_complex = not is_placed and re.search(r"(?<!more )(?<!less )(?<!too )\bcomplex\b", sentence.words)
-        said.matrices |= {name for name in named if is_complex or _may_be_matrix(name)}
+        objects = {kind(x) for marks in _OF.findall(sentence.words) for p in sentence.listed(marks) for x in p.subjects}
+        has_capitals = any(name.removeprefix("bf")[:1].isupper() for name in named - objects)
+        said.matrices |= {
+            name for name in named if is_complex or _may_be_matrix(name, has_capitals) and name not in objects
+        }
+    for found in _COVARIANCE.finditer(sentence.words):
+        said.matrices |= {
+            kind(x) for part in sentence.listed(found[0]) for x in part.subjects if _may_be_matrix(kind(x))
+        }
     if words.GENERIC.search(sentence.words):
         said.generic |= {kind(x) for part in sentence.islands for x in part.subjects if kind(x)[0] in "cCKkL"}
     if _WILD.search(sentence.words) or any(_INFINITE.search(part.latex) for part in sentence.islands):
@@ -107,5 +117,8 @@ def witnesses(sentence: Sentence) -> Iterator[tuple[str, str]]:
                 yield from ((y.name, x) for part in chosen for y in part.subjects if y.op == "var" for x in xs)
 
 
-def _may_be_matrix(name: str) -> bool:
-    return name[:1].isupper() or name.startswith(("bf", "cal"))
+def _may_be_matrix(name: str, beside_capitals: bool = True) -> bool:
+    """Beside a capital, a bold small letter is a vector."""
+    return (
+        name.removeprefix("bf")[:1].isupper() or name.startswith("cal") or name.startswith("bf") and not beside_capitals
+    )

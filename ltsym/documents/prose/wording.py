@@ -115,7 +115,7 @@ CHANGING = _any_of(
 # Words that can fix a symbol's value or tie it to another's, and so make an equality hold that fails for free symbols.
 NOT_NUMBERS = _any_of(
     "matri(?:x|ces) operators? projections? projectors? tensors? commut* permutations? complex imaginary hessians? "
-    "covariances? transition_kernels? jacobians? semi-?definite quaternions?"
+    "transition_kernels? jacobians? semi-?definite quaternions?"
 )
 _SPECIAL = (
     "signs? rademacher bernoulli binary boolean indicators? labels? unit "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -110,7 +111,11 @@ def names_a_chance(pieces: Pieces) -> Iterator[str]:
     """The P or p of P(A ∪ B)."""
     for row in (pieces, *[part for piece in walk(pieces) for part in piece.parts]):
         for piece, bracket in pairwise(held for held in row if held.text != "_"):
-            if piece.text in ("P", "p") and bracket.closing and _SET_SIGNS.intersection(p.text for p in bracket.inside):
+            is_of_sets = _SET_SIGNS.intersection(p.text for p in bracket.inside) if bracket.closing else ()
+            is_of_a_complement = bracket.closing and re.fullmatch(
+                r"[A-Z]\^\{(?:c|\\complement)\}", spell(bracket.inside)
+            )
+            if piece.text in ("P", "p") and (is_of_sets or is_of_a_complement):
                 yield piece.text
 
 
