@@ -29,6 +29,11 @@ def test_a_true_step_gets_no_warning(check, text):
     assert check(text, timeout=0.3).steps[-1].severity == "note"
 
 
+@pytest.mark.parametrize("text", documents("sound"))
+def test_a_standard_derivation_gets_no_warning_at_any_step(check, text):
+    assert {step.severity for step in check(text, timeout=0.3).steps} == {"note"}
+
+
 @pytest.mark.parametrize("text", documents("excused"))
 def test_a_step_that_unread_words_make_true_is_no_error(check, text):
     assert check(text).steps[-1].severity != "error"

@@ -113,6 +113,8 @@ def _may_be_meant(task: Task, step: int, own: Line, change: Retyping) -> bool:
         is_coefficient = own[change.start - 1] in (EDGE, "+", "-") and _bracket(own, change.start)[0] == 0
         if is_coefficient and written[:1] and written[0].isdigit() and _has_a_new_term_for(left, own):
             return True
+    if written == ("2",) and left[-6:-1] == (")", "^", "{", "2", "}") and left[1] == "(":  # that of a cross term
+        return True
     base = own[change.start - 1]
     return written[:1] == ("^",) and base.isalpha() and own.count(base) > left.count(base) > 0
 

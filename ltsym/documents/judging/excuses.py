@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.edits import Edit, Slip, is_unknown_function
@@ -254,7 +255,7 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
         return False  # no one writes a = a, so the change is what the step is for
     if _shows_a_symmetry(evidence, edit) or _is_a_law_of_its_function(edit.step) and not is_inside:
         return False
-    if _splits_a_variance(edit):
+    if _splits_a_variance(edit) or _may_be_a_fixed_point(evidence, edit):
         return False
     is_averaged = any(kind(t) in AVERAGES for t in holders)
     if is_averaged and _swaps_copies(edit):
@@ -314,6 +315,16 @@ def _splits_a_variance(edit: Edit) -> bool:
     return _occurrences(edit.holders[-1], sums[-1]) > 1
 
 
+def _may_be_a_fixed_point(evidence: Evidence, edit: Edit) -> bool:
+    """As in πP = π, and TV* = V*. Elsewhere T is a horizon."""
+    if edit.slip not in (Slip.FACTOR, Slip.EXPONENT, Slip.SYMBOL):
+        return False
+    changed, near = changed_by(edit), stems(edit.old, edit.new, *edit.holders[-1:])
+    name = kind(changed.base if changed.op == "pow" else changed)
+    is_applied = name == "T" and any(x[0] in "VQv" and x.endswith("_star") for x in near)
+    return (name in ("P", "bfP") or is_applied) and name not in evidence.chain.scalars
+
+
 def _occurrences(part: Term, term: Term) -> int:
     return 1 if term is part else sum(_occurrences(part, arg) for arg in term.args)
 
@@ -350,7 +361,7 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
         return False
     if stems(edit.step) & evidence.chain.said.special or why_not_real(evidence) or _selects_by_an_equation(edit.step):
         return False
-    if _is_a_law_of_its_function(edit.step) or _splits_a_variance(edit):
+    if _is_a_law_of_its_function(edit.step) or _splits_a_variance(edit) or _may_be_a_fixed_point(evidence, edit):
         return False
     drawn = stems(*[x for t in edit.holders if kind(t) in AVERAGES for x in arguments(t)[:-1]])
     if edit.slip is Slip.SIGN and drawn & stems(edit.old) or _swaps_copies(edit):  # it may be symmetric
@@ -409,6 +420,10 @@ def _is_stray(evidence: Evidence, edit: Edit) -> bool:
     if old.free and new.free:
         bound = {t.variable for t in edit.holders if t.op in BINDERS}
         is_alike = old.free & bound == new.free & bound  # a mean may stand for each of its terms
+        if (bound or "sum" in [t.op for t in subterms(old)]) and cancels(replace(edit, step=edit.result)):
+            return False  # two totals may be equal
+        if all(t.op != "add" for t in edit.holders) and not stems(edit.step).isdisjoint([TRANSPOSE, INNER]):
+            return False  # their difference may be orthogonal to the other factor
         is_averaged = any(kind(t) in AVERAGES for t in edit.holders)
         return is_alike and not is_averaged and all(x in left and x in right for x in (old, new))
     symbol = old if old.free else new

@@ -27,6 +27,7 @@ from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.wording import DEFINING, REVISING, letters_in
 from ltsym.syntax.latex_in.atoms import DERIVATIVE, stems
 from ltsym.syntax.latex_in.vocabulary import COMPARISONS
+from ltsym.terms.build import ONE
 from ltsym.terms.clock import SECOND, OutOfTime, budget, time_limit
 from ltsym.terms.errors import InputError
 from ltsym.terms.tree import Term
@@ -206,7 +207,9 @@ def _is_a_slip(evidence: Evidence, edit: Edit) -> bool:
 
 def _shows_in_a_sketch(evidence: Evidence, edit: Edit) -> bool:
     """A matrix may be its own square or its transpose's inverse, and a determinant has the dimension in its powers."""
-    if edit.slip is Slip.EXPONENT and any(name[0].isupper() for name in excuses.letters_of(excuses.changed_by(edit))):
+    changed = excuses.changed_by(edit)
+    had_an_identity = changed.op == "add" and ONE in changed.args
+    if edit.slip is Slip.EXPONENT and (had_an_identity or any(x[0].isupper() for x in excuses.letters_of(changed))):
         return False
     is_plain = edit.slip in (Slip.CONSTANT, Slip.SIGN) or edit.slip is Slip.EXPONENT and edit.old.free == edit.new.free
     return is_plain and excuses.is_telling(evidence, edit)
