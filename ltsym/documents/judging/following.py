@@ -13,6 +13,7 @@ from ltsym.documents.judging.licence import is_up_to_a_factor
 from ltsym.documents.judging.misses import proved_mending
 from ltsym.documents.judging.premises import Premise, given_means, premises
 from ltsym.documents.judging.rules import has_an_optimum
+from ltsym.documents.judging.telling import is_telling
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.prose.facts import known
 from ltsym.documents.prose.islands import is_symbol, island
@@ -153,12 +154,12 @@ def _mended_in_scope(evidence: Evidence, alone: Chain, can_turn: bool) -> str:
     An edit that makes it true without them shows nothing.
     """
     if evidence.is_equality:
-        return next((edit.advice() for edit in certain_mendings(evidence) if excuses.is_telling(evidence, edit)), "")
+        return next((edit.advice() for edit in certain_mendings(evidence) if is_telling(evidence, edit)), "")
     fits_its_chain = evidence.statement.op[0] in evidence.directions
     if evidence.fails_always and can_turn and not fits_its_chain and evidence.has_a_proved_reverse:
         return turned(evidence)
     # Jensen's inequality moves a mean on purpose.
     retyped = [(e, t) for e, t in evidence.mendings if e.slip is not Slip.LAW or stems(e.old).isdisjoint(AVERAGES)]
-    sharp = [(edit, trial) for edit, trial in retyped if edit.side and excuses.is_telling(evidence, edit)]
+    sharp = [(edit, trial) for edit, trial in retyped if edit.side and is_telling(evidence, edit)]
     leaning = ((e, t) for e, t in sharp[:2] if not holds_alone(alone, evidence.step, e.result, everything=False))
     return next((edit.advice() for edit, trial in leaning if evidence.is_provable(trial)), "")

@@ -11,7 +11,7 @@ from ltsym.derive.verdict import decide
 from ltsym.documents.judging.claims import OPERATORS, Chain, Claim
 from ltsym.documents.judging.edits import Edit, Slip, edits, is_unknown_function
 from ltsym.documents.judging.evidence import Evidence
-from ltsym.documents.judging.excuses import changed_by, is_telling, other_meaning
+from ltsym.documents.judging.excuses import other_meaning
 from ltsym.documents.judging.fixes import advising, certain_mendings
 from ltsym.documents.judging.leaning import attempt, by_unrolling, from_premises, holds, surveyed, with_premises
 from ltsym.documents.judging.premises import Premise, tight
@@ -21,6 +21,7 @@ from ltsym.documents.judging.recurrences import unrollings
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.shapes import IDENTITIES
 from ltsym.documents.judging.showing import shown
+from ltsym.documents.judging.telling import changed_by, is_telling
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.judging.typed import Typed, typed
 from ltsym.documents.judging.unreal import NotReal

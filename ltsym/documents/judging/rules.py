@@ -12,6 +12,7 @@ from ltsym.documents.judging import excuses
 from ltsym.documents.judging.edits import Slip
 from ltsym.documents.judging.evidence import Evidence
 from ltsym.documents.judging.fixes import likeliest
+from ltsym.documents.judging.telling import for_an_edit, is_telling, is_unlikely
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.said import Reach
 from ltsym.syntax.latex_in.atoms import AVERAGES, kind, stems
@@ -72,8 +73,8 @@ def _middle_line(evidence: Evidence) -> str | None:
     edit = next((edit for edit in likeliest(evidence) if evidence.effect(edit) > 0), None)
     if edit is None:
         return None
-    if excuses.is_telling(evidence, edit):
-        return excuses.for_an_edit(evidence, edit)
+    if is_telling(evidence, edit):
+        return for_an_edit(evidence, edit)
     other = evidence.neighbour(edit.side)
     is_a_factor_of_one = edit.slip is Slip.FACTOR and edit.new.size < edit.old.size  # put in on purpose
     return _UNREAD_FACT if other and other.is_equality and not is_a_factor_of_one else None
@@ -87,12 +88,12 @@ def _one_edit(evidence: Evidence) -> str | None:
     is_equation = len(evidence.symbols) == 1 or not all(side.free for side in written.args)
     if evidence.is_alone and is_equation and written.size < SMALL + 4 and not evidence.is_impossible:
         return None
-    telling = [edit for edit in likeliest(evidence) if excuses.is_telling(evidence, edit)]
+    telling = [edit for edit in likeliest(evidence) if is_telling(evidence, edit)]
     if not telling or evidence.changes_its_draws:
         return None
     if evidence.is_alone and written.size < SMALL and not excuses.is_bare(evidence):
         return "it may be an equation for its symbols"
-    return max(excuses.for_an_edit(evidence, edit) for edit in telling if edit.side == telling[0].side)
+    return max(for_an_edit(evidence, edit) for edit in telling if edit.side == telling[0].side)
 
 
 @rule(
@@ -196,7 +197,7 @@ def _sharp_edit(evidence: Evidence) -> str | None:
         return None
     if evidence.trial.is_plausible(positive=True) or len(evidence.symbols) == 1 and evidence.fails_always:
         return None
-    telling = (trial for edit, trial in evidence.mendings if edit.side and excuses.is_telling(evidence, edit))
+    telling = (trial for edit, trial in evidence.mendings if edit.side and is_telling(evidence, edit))
     return _UNREAD_FACT if any(map(evidence.is_provable, telling)) else None
 
 
@@ -220,4 +221,4 @@ def _ends_agree(evidence: Evidence) -> str | None:
 def _near_identity(evidence: Evidence) -> str | None:
     if not evidence.is_equality or evidence.claim.written.size < SMALL or evidence.changes_its_draws:
         return None
-    return _UNREAD_FACT if any(excuses.is_unlikely(evidence, edit) for edit in likeliest(evidence)) else None
+    return _UNREAD_FACT if any(is_unlikely(evidence, edit) for edit in likeliest(evidence)) else None

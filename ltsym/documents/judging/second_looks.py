@@ -21,6 +21,7 @@ from ltsym.documents.judging.looks import Look, Sign
 from ltsym.documents.judging.misses import mended_by_a_theory, mended_implication, mended_unrolling, mended_when_recast
 from ltsym.documents.judging.rules import SMALL, Rule, registering
 from ltsym.documents.judging.sketches import Sketch, restated, sketched
+from ltsym.documents.judging.telling import cancels, changed_by, is_telling
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.judging.unreal import NotReal
 from ltsym.documents.prose.islands import is_symbol
@@ -202,17 +203,17 @@ def _is_akin(sides: Sequence[str], most: int) -> bool:
 
 
 def _is_a_slip(evidence: Evidence, edit: Edit) -> bool:
-    return excuses.is_telling(evidence, edit) or edit.slip is Slip.SYMBOL and excuses.cancels(edit)
+    return is_telling(evidence, edit) or edit.slip is Slip.SYMBOL and cancels(edit)
 
 
 def _shows_in_a_sketch(evidence: Evidence, edit: Edit) -> bool:
     """A matrix may be its own square or its transpose's inverse, and a determinant has the dimension in its powers."""
-    changed = excuses.changed_by(edit)
-    had_an_identity = changed.op == "add" and ONE in changed.args
-    if edit.slip is Slip.EXPONENT and (had_an_identity or any(x[0].isupper() for x in excuses.letters_of(changed))):
+    changed = changed_by(edit)
+    may_project = changed.op == "add" and ONE in changed.args or changed.op == "div"  # I − uuᵀ, or uuᵀ/uᵀu
+    if edit.slip is Slip.EXPONENT and (may_project or any(x[0].isupper() for x in excuses.letters_of(changed))):
         return False
     is_plain = edit.slip in (Slip.CONSTANT, Slip.SIGN) or edit.slip is Slip.EXPONENT and edit.old.free == edit.new.free
-    return is_plain and excuses.is_telling(evidence, edit)
+    return is_plain and is_telling(evidence, edit)
 
 
 @rule(

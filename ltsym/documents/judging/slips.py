@@ -13,6 +13,7 @@ from ltsym.documents.judging.licence import liberty, possible_liberty
 from ltsym.documents.judging.recasting import has_dot_products
 from ltsym.documents.judging.rules import rule_on
 from ltsym.documents.judging.silence import conditional, what_is_missing
+from ltsym.documents.judging.telling import is_telling
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.wording import CENTRING
 from ltsym.elaborate.conventions import Matter
@@ -70,14 +71,14 @@ def _is_nearly_an_identity(evidence: Evidence) -> bool:
     ):
         return False
     retyped = [edit for edit in certain_mendings(evidence) if edit.side and edit.slip in _RETYPED]
-    return any(excuses.is_telling(evidence, edit) and not alike(*edit.result.args) for edit in retyped)
+    return any(is_telling(evidence, edit) and not alike(*edit.result.args) for edit in retyped)
 
 
 def _is_beyond_a_constant(evidence: Evidence) -> bool:
     """No generic constant absorbs a wrong sign, symbol or index."""
     if not evidence.is_equality or evidence.chain.conventions.meaning(Matter.RELATION, "="):
         return False
-    slips = {edit.slip for edit in likeliest(evidence) if excuses.is_telling(evidence, edit)}
+    slips = {edit.slip for edit in likeliest(evidence) if is_telling(evidence, edit)}
     return bool(slips) and slips <= {Slip.SIGN, Slip.SYMBOL, Slip.INDEX} and not evidence.has_a_fixed_ratio
 
 
