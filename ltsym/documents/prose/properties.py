@@ -6,9 +6,10 @@ from contextlib import suppress
 
 from ltsym.documents.prose.islands import Island, is_symbol, island
 from ltsym.documents.prose.lexicon import unknown_words
+from ltsym.documents.prose.mentions import MEASURE_OF
 from ltsym.documents.prose.said import Property
 from ltsym.documents.prose.sentence import LISTED, MARK, PLAIN_END, Sentence
-from ltsym.documents.prose.wording import CENTRING, MEASURE_OF
+from ltsym.documents.prose.wording import CENTRING
 from ltsym.elaborate.conventions import Conventions
 from ltsym.syntax.latex_in.atoms import letter
 from ltsym.syntax.latex_in.grammar import Reader

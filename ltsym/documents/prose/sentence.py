@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from ltsym.documents.prose import wording as words
-from ltsym.documents.prose.islands import Island, is_symbol, island
+from ltsym.documents.prose.islands import Island, island
+from ltsym.documents.prose.mentions import is_mentioned, subject_in
 from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Conventions
 
 MARK = r"§\d+"  # in a sentence's words, a piece of mathematics by its number
@@ -15,32 +16,10 @@ SOME = r"(?:(?:an?|any|some|two|both|all|each|fixed|arbitrary|given|strictly) )*
 # No words that might qualify a property follow.
 PLAIN_END = r"(?=[.;]|$|,? and|, (?:then|so|we|it|i\.e|that is|where|§))"
 _GOING_ON = re.compile(rf", we |{MARK},? (?:let|write|define|set|put) ")
-_PREPOSITION = "(?:of|to|from|by|at|on|in|than|over|with|under|between|for)"
-_NOUN = (
-    r"(?!(?:and|but|that|which|if|when\w*|then|so|thus|hence|therefore|since|because|as|where|now|also|let)\b)[a-z]+"
-)
-_GOVERNED = re.compile(
-    rf"\b(?:{_NOUN} {_PREPOSITION}(?: the| an?)?(?: (?!assum|suppos|defin|hypoth|construc|case){_NOUN}){{1,2}}"
-    rf"|{_PREPOSITION}|for (?:all|any|each|every)|plus|minus|times|twice|some|most|many|few"
-    rf"|(?<!the )(?:mean|variance|radius|constant|parameter)) (?:{MARK}(?:, and|,| and) )*$"
-)
-_ITSELF = re.compile(r"\b(?:the values?|both|each|all) of (?:the )?$")
-_SINGULAR = re.compile(
-    r",? (?:is|has|lies|takes|equals|vanishes|be an?)\b(?! (?:sequence|sample|pair|family|collect|set))"
-)
 _ON_A_CONDITION = re.compile(
     rf"(?:{MARK}|\S)?(?: for(?: [a-z]+)? {MARK})? ?"
     r"\b(?:if|when|whenever|provided|as long as|only (?:if|when|in|for|on|at))\b"
     rf"|(?:{MARK}|\S)?, (?:if|when|provided) [^,;]*$"
-)
-_INDEXED = re.compile(r"_\{?[ijk]\b")
-_DEFINIENS = re.compile(r"\b(?:such that|with|satisf\w+|for which) $")
-_HAVING = re.compile(
-    r"(?:^|[,:] |\b(?:that|and|so|then|since|suppose|assume) )((?:[a-z-]+ )+)(?:has|have|satisf\w+) (?:\w+ )?$"
-)
-_EVERYONE = re.compile(
-    r"\b(?:we|one|it|they|you|to|also|thus|now|then|must|always|still|will|which) $"
-    r"|\b(?:each|every|all(?: the)?|the(?= .*s $)) (?:(?:data|feature|step|loss|training|input|learning) )?[a-z-]+ $"
 )
 _RANGE_FOLLOWS = re.compile(r"\b(?:which|last|first|second|step|line|above|once)\b|\(")  # in "which holds for x > 0"
 
@@ -72,14 +51,10 @@ class Sentence:
         return self.place is Place.NEAR and self.words.startswith("for ") and goes_on
 
     def subject(self, found: re.Match[str]) -> list[Island]:
-        """Those of a list of which a verb after it is said: not the X of "the mean of X is", nor of "X and Y is"."""
-        start, end = found.span("list")
-        parts = self.listed(found["list"])
-        is_singular = _SINGULAR.match(self.words, end)
-        governed = _GOVERNED.search(self.words, max(0, start - 80), start)
-        if governed and not _ITSELF.search(self.words, 0, start):
-            return parts[1:] if len(parts) == 2 and "," in found["list"] else []  # "copies of Z, and σ is"
-        return parts[-1:] if is_singular else parts
+        """Those of a list of which the verb after it is said."""
+        return self.listed(
+            subject_in(self.words[: found.start("list")], found["list"], self.words[found.end("list") :])
+        )
 
     def stance(self, position: int) -> str:
         """Whether what stands here is "assumed", "stated" in passing, or "withheld"."""
@@ -117,28 +92,8 @@ class Sentence:
         return "assumed" if assumed or conditional else "stated"
 
     def _is_only_mentioned(self, start: int, position: int) -> bool:
-        """As is an event, or what picks out the members of a set. "The event A = {...}" does name one."""
         mark = re.compile(MARK).match(self.words, position)
-        if not mark or (part := self.at(mark[0])).is_displayed or not part.signs or part.event or part.optimality:
-            return False
-        before, after = self.words[start:position], self.words[mark.end() :]
-        is_a_value = any(claim.op == "eq" and not claim.right.free for claim in part.claims)
-        is_an_event = is_a_value and re.match(rf"(?: and {MARK})? (?:is|are) independent", after)
-        if is_a_value and words.MEASURE_OF.search(before) and after[:1] in ".,;":
-            return True
-        having = _HAVING.search(before) if _INDEXED.search(part.latex) else None
-        if having and (" of " in having[1] or not _EVERYONE.search(having[1])) and " for " not in after:
-            return True  # "the best expert has L_i = 0"
-        if is_a_value and _INDEXED.search(part.latex) and words.SOME_MEMBERS.search(before):
-            return True
-        if _DEFINIENS.search(before) and re.match(r" (?:is|are) (?:called|said|known as)", after):
-            return True
-        is_settled = before.endswith("the case ") and after.startswith((" is ", " follows", " was "))
-        is_a_point = before.endswith(" at ") and not re.search(rf"arriv|{words.ASSUMED.pattern}", before)
-        is_a_point = is_a_point and any(claim.op == "eq" and is_symbol(claim.right) for claim in part.claims)
-        is_a_number = before.endswith(("probability ", "chance "))  # with probability p > 0
-        is_object = words.MENTIONS_NEXT.search(before) and not is_a_number
-        return bool(is_an_event or is_settled or is_a_point or is_object or words.MENTIONS_LAST.match(after))
+        return bool(mark and is_mentioned(self.at(mark[0]), self.words[start:position], self.words[mark.end() :]))
 
     def _is_set_up(self, likely: re.Match[str], position: int) -> bool:
         """Whether this is a parameter in "let δ > 0; with probability 1 - δ, ...", not the likely thing itself."""

@@ -56,21 +56,6 @@ WISHED = _any_of(
     "(?:will|shall|going_to|let_us|let's|remains_to|we_(?:now|next|first))(?:_now|_next|_first)?"
     "_(?:establish|argue|verify|check|demonstrate)"
 )
-# A relation is spoken of, and not asserted, after the first of these or before the second.
-MENTIONS_NEXT = re.compile(
-    r"\b(?:(?:events?|probability|chance|odds|is (?:rare|(?:un)?likely|possible)|indicator(?: function)?)"
-    r"(?: of| that)?|(?:test|reject)s? the hypothesis"
-    r"|until|according to|(?:^|is |order |try |remains )to (?:get|obtain|have)|(?:compare|contrast) \w+ with"
-    r"|the (?:statement|notation|region|line|curve|half-?(?:space|plane))"
-    r"|(?:the (?:set|number|fraction|first|last|smallest|largest)|(?:of|over|among) all|those)\b"
-    r"(?:(?! be | is | are )[^,;:])*"
-    r"(?:such that|s\.t\.|(?:for|in|at|on) which|§\d+ (?:with|where|satisfying)|time that)) (?:§\d+ and )?$"
-)
-MEASURE_OF = re.compile(r"\bthe (mean|expectation|variance|norm|length|derivative|gradient|determinant|trace|sum) of $")
-MENTIONS_LAST = re.compile(
-    r" (?:happens|occurs|denotes the event|only if|has probability|has \w+ (?:solution|root)s?"
-    r"|is (?:(?:very )?(?:un)?likely|rare|(?:prove[dn]|shown) (?:below|later|next)))\b"
-)
 UNCERTAIN = _any_of(
     r"(?<=\d_)or (?<=\d,_)or or(?=_§) either example e\.g\.? perhaps ideally rarely exercise(?=:) "
     r"^(?:sometimes|typically|often|usually|on_average|in_expectation|in_the_(?:limit|best_case))(?=,?_§) "
