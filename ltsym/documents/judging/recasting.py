@@ -176,7 +176,9 @@ def _by_sample_means(step: Term, chain: Chain) -> Iterator[Recasting]:
     """An x̄ beside sums of x_i, of which the text says nothing."""
     stated = {name for fact in chain.task.facts for name in letters_in(fact.marked)[:1]}
     barred = {t for t in subterms(step) if kind(t) not in (*chain.said.described, *stated) and t.sort == NUMBER}
-    for mean in sample_means(barred, [step]) if step.op == "eq" else ():
+    for mean in (
+        sample_means(barred - {step.left}, [step]) if step.op == "eq" else ()
+    ):  # on the left it is being defined
         yield Recasting(partial(substitute, values={mean.pattern: mean.value}), shown(mean))
 
 

@@ -52,9 +52,8 @@ class Sentence:
 
     def subject(self, found: re.Match[str]) -> list[Island]:
         """Those of a list of which the verb after it is said."""
-        return self.listed(
-            subject_in(self.words[: found.start("list")], found["list"], self.words[found.end("list") :])
-        )
+        start, end = found.span("list")
+        return self.listed(subject_in(self.words[:start], found["list"], self.words[end:]))
 
     def stance(self, position: int) -> str:
         """Whether what stands here is "assumed", "stated" in passing, or "withheld"."""
