@@ -173,12 +173,10 @@ def _as_joint(term: Term) -> Term:
 
 
 def _by_sample_means(step: Term, chain: Chain) -> Iterator[Recasting]:
-    """An x̄ beside sums of x_i, of which the text says nothing."""
+    """An x̄ beside sums of x_i, of which the text says nothing. Alone on the left, it is being defined."""
     stated = {name for fact in chain.task.facts for name in letters_in(fact.marked)[:1]}
     barred = {t for t in subterms(step) if kind(t) not in (*chain.said.described, *stated) and t.sort == NUMBER}
-    for mean in (
-        sample_means(barred - {step.left}, [step]) if step.op == "eq" else ()
-    ):  # on the left it is being defined
+    for mean in sample_means(barred - {step.left}, [step]) if step.op == "eq" else ():
         yield Recasting(partial(substitute, values={mean.pattern: mean.value}), shown(mean))
 
 
