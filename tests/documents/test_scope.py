@@ -102,3 +102,7 @@ def test_rows_of_one_display_do_not_prove_each_other(check):
 def test_a_message_names_only_what_the_author_wrote(check):
     text = r"Let $M$ and $X$ be matrices. \[ \max_s |\lambda(M^2 X, s)| \le \lambda(M) + c \]"
     assert not re.search("⊗|all s", check(text).steps[0].message)
+
+
+def test_one_side_of_an_equivalence_is_not_proved_from_the_other(check):
+    assert check(r"\[ |x - y| + z = z \iff x = y \]").steps[0].status != "proved"

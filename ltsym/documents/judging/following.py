@@ -154,7 +154,9 @@ def _mended_in_scope(evidence: Evidence, alone: Chain, can_turn: bool) -> str:
     An edit that makes it true without them shows nothing.
     """
     if evidence.is_equality:
-        return next((edit.advice() for edit in certain_mendings(evidence) if is_telling(evidence, edit)), "")
+        # A fact may be about a part of a product of matrices, as BX = 0 is of BXβ.
+        whole = (edit for edit in certain_mendings(evidence) if edit.slip is not Slip.FACTOR or not alone.arrays[0])
+        return next((edit.advice() for edit in whole if is_telling(evidence, edit)), "")
     fits_its_chain = evidence.statement.op[0] in evidence.directions
     if evidence.fails_always and can_turn and not fits_its_chain and evidence.has_a_proved_reverse:
         return turned(evidence)

@@ -355,11 +355,11 @@ class _Walk:
         chains = [chain for chain in display.chains if chain.relations]
         shown = list(map(_marked, chains))
         labels = labels_by_row(tokens, [[sign.token for sign in chain.relations] for chain in chains])
-        if any(chain.arrow not in FORWARDS for chain in chains):
+        if is_an_equivalence := any(chain.arrow not in FORWARDS for chain in chains):
             self.ledger.withheld.update(marked[1:-1] for marked in shown)
         for position, chain in enumerate(chains):
             later_rows = [row for row in shown[position + 1 : position + 4] if not _restates(row, chain)]
-            others = [*shown[max(0, position - 8) : position], *later_rows]
+            others = [*shown[max(0, position - 8) : position], *([] if is_an_equivalence else later_rows)]
             premise = chains[position - 1].latex if position else _last_displayed(shared)
             context = replace(shared, remarks=(*display.remarks, *others), arrow=chain.arrow, premise=premise)
             self._add_chain(context, chain, cited, ignored, " ".join([self.lead, *shown[:position][-8:]]))
