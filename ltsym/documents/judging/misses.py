@@ -56,7 +56,8 @@ def mended_implication(chain: Chain, step: int, timeout: float) -> str:
     before, after = next(iter(chain.implications(step, written)), (written, None))
     if after is not written or not is_comparison(before):
         return ""
-    if not chain.task.arrow and _ANOTHER_CASE.search(chain.task.lead):
+    had_a_value = before.op == "eq" and before.left is written.left and not before.right.free  # in the case before
+    if not chain.task.arrow and (had_a_value or _ANOTHER_CASE.search(chain.task.lead)):
         return ""
     if not chain.task.arrow and Trial(chain.claim(step, before, premise=written)).is_plausible():
         return ""  # it suffices, which may be all that is meant

@@ -22,7 +22,7 @@ from ltsym.documents.prose.said import Reach
 from ltsym.documents.prose.wording import (
     TWO_VALUED,
 )
-from ltsym.elaborate.conventions import NORMS, rebuilt
+from ltsym.elaborate.conventions import NORMS, is_capital, rebuilt
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
     EXPECTATION,
@@ -62,7 +62,7 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
         return False  # no one writes a = a, so the change is what the step is for
     if _shows_a_symmetry(evidence, edit) or _is_a_law_of_its_function(edit.step) and not is_inside:
         return False
-    if _splits_a_variance(edit) or _may_be_a_fixed_point(evidence, edit):
+    if _splits_a_variance(edit) or _may_be_a_fixed_point(evidence, edit) or _scales_a_determinant(edit):
         return False
     is_averaged = any(kind(t) in AVERAGES for t in holders)
     if is_averaged and _swaps_copies(edit):
@@ -132,6 +132,13 @@ def _may_be_a_fixed_point(evidence: Evidence, edit: Edit) -> bool:
     return (name in ("P", "bfP") or is_applied) and name not in evidence.chain.scalars
 
 
+def _scales_a_determinant(edit: Edit) -> bool:
+    """|cA| is cⁿ|A|."""
+    barred = [t.operand for t in subterms(edit.step) if t.op == "abs" and t.operand.op == "mul"]
+    has_a_matrix = any(is_capital(kind(part)) for product in barred for part in product.args)
+    return has_a_matrix and any(t.op == "pow" and t.exponent.free for t in subterms(edit.step))
+
+
 def _occurrences(part: Term, term: Term) -> int:
     return 1 if term is part else sum(_occurrences(part, arg) for arg in term.args)
 
@@ -167,6 +174,8 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
     if edit.slip not in (Slip.CONSTANT, Slip.SIGN, Slip.EXPONENT) or any(map(is_unknown_function, edit.holders)):
         return False
     if stems(edit.step) & evidence.chain.said.special or why_not_real(evidence) or _selects_by_an_equation(edit.step):
+        return False
+    if _scales_a_determinant(edit):
         return False
     if _is_a_law_of_its_function(edit.step) or _splits_a_variance(edit) or _may_be_a_fixed_point(evidence, edit):
         return False

@@ -339,6 +339,8 @@ class Cursor:
                 raise Unreadable(f"{spell(self.pieces[start : self.at + 1])} has no single meaning")
             elif (suffix.text, texts) == ("_", ["+"]) or (suffix.text, texts) == ("^", ["+"]):
                 term = node("max", term, 0)
+            elif term is ZERO and not self.reader.alone and (suffix.text == "_" or texts in (["\\top"], ["T"])):
+                continue  # a vector of zeros, with its length
             elif suffix.text == "^" and (texts == ["\\top"] or texts == ["T"] and self._transposes(start)):
                 term = atom(TRANSPOSE, [term])
             elif suffix.text == "^" and (not symbols.is_label(suffix.inside) or self.reader.alone and texts == ["("]):
