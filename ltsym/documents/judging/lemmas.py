@@ -12,7 +12,7 @@ from ltsym.documents.judging.counterexamples import described
 from ltsym.documents.judging.evidence import Evidence
 from ltsym.documents.judging.excuses import why_never_refuted
 from ltsym.documents.judging.fixes import fix
-from ltsym.documents.judging.licence import liberty
+from ltsym.documents.judging.licence import NO_ROUNDING, ROUNDED_NUMBERS, liberty
 from ltsym.documents.judging.proving import taken_for_granted
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.statements import called_whole, is_harmless, stands_alone
@@ -51,9 +51,9 @@ def refuted_as_stated(readings: Sequence[Evidence]) -> Finding | None:
     if unspoken and not _refutation(claim, [*whole, *large], timeout):
         return None
     loosely = liberty(evidence) if evidence.trial.failure else ""
-    if loosely.startswith("its decimals") or not verdict.certificate:
+    if loosely == ROUNDED_NUMBERS or not verdict.certificate:
         return None
-    is_rounded = loosely.startswith("rounding") and any(map(_ROUNDING.search, [*task.before, *task.distant]))
+    is_rounded = loosely == NO_ROUNDING and any(map(_ROUNDING.search, [*task.before, *task.distant]))
     message = "the two sides differ" if evidence.is_equality else "the inequality fails"
     return Finding(
         "suspect" if is_rounded else "false-equality" if evidence.is_equality else "false-inequality",

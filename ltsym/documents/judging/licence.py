@@ -17,10 +17,12 @@ from ltsym.terms.sorts import NUMBER
 from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node, subterms, variables
 
+NO_ROUNDING = "rounding is ignored"
+ROUNDED_NUMBERS = "its numbers are rounded"
 _CONVENTIONS: dict[str, Callable[[Term], Term]] = {
     "its logarithms are to base 2": lambda t: node("logb", t.operand, 2) if t.op == "log" else t,
     "its logarithms are to base 10": lambda t: node("logb", t.operand, 10) if t.op == "log" else t,
-    "rounding is ignored": lambda t: t.operand if t.op in ("floor", "ceiling") else t,
+    NO_ROUNDING: lambda t: t.operand if t.op in ("floor", "ceiling") else t,
     "its angles are in degrees": lambda t: node(t.op, t.operand * PI / 180) if _is_of_an_angle(t) else t,
 }
 _SPELLINGS = {
@@ -61,7 +63,7 @@ def liberty(evidence: Evidence) -> str:
         return "its chain is an equation, whose sides are 0"
     if all(side and side.op in ("sup", "inf") for side in evidence.chain.sides) and _is_the_same_problem(evidence):
         return "= says only that the two problems have the same solutions"
-    return "its numbers are rounded" if _is_rounded(evidence) else ""
+    return ROUNDED_NUMBERS if _is_rounded(evidence) else ""
 
 
 def possible_liberty(evidence: Evidence) -> str:
