@@ -240,9 +240,8 @@ class _Alphabet:
         is_linear = parent == "apply" and not is_unknown_function(holders[-1])  # the factor goes in front
         if term.op in ("neg", "e") or is_linear or parent == "div" and not _is_denominator(term, holders):
             return
-        is_summed = any(
-            t.op == "sum" or kind(t) in AVERAGES for t in holders
-        )  # then the 1 of 1 + log p often drops out
+        # In a sum or a mean, the 1 of 1 + log p often drops out.
+        is_summed = any(t.op == "sum" or kind(t) in AVERAGES for t in holders)
         constants = [lift(2), lift(4), *([E] if parent == "log" and not is_summed else [])]
         for factor in (*constants, *self.symbols[:MAX_SYMBOLS]):
             slip = Slip.FACTOR if factor.free else Slip.CONSTANT

@@ -6,9 +6,7 @@ from ltsym.documents.judging import echoes, tails
 from ltsym.documents.judging.binders import misbound, self_difference
 from ltsym.documents.judging.carried import miscarried
 from ltsym.documents.judging.fixes import advising
-from ltsym.documents.judging.following import (
-    holds_alone,
-)
+from ltsym.documents.judging.following import holds_alone
 from ltsym.documents.judging.looks import Look, Sign
 from ltsym.documents.judging.rules import Rule, registering
 from ltsym.documents.judging.showing import shown

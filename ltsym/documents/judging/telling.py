@@ -19,9 +19,7 @@ from ltsym.documents.judging.excuses import (
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.said import Reach
-from ltsym.documents.prose.wording import (
-    TWO_VALUED,
-)
+from ltsym.documents.prose.wording import TWO_VALUED
 from ltsym.elaborate.conventions import NORMS, is_capital, rebuilt
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
@@ -60,9 +58,7 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
     is_inside = any(map(is_unknown_function, holders))
     if edit.slip is not Slip.LAW and alike(*edit.result.args) and (is_inside or not is_bare(evidence)):
         return False  # no one writes a = a, so the change is what the step is for
-    if _shows_a_symmetry(evidence, edit) or _is_a_law_of_its_function(edit.step) and not is_inside:
-        return False
-    if _splits_a_variance(edit) or _may_be_a_fixed_point(evidence, edit) or _scales_a_determinant(edit):
+    if _may_use_a_known_law(evidence, edit) or _is_a_law_of_its_function(edit.step) and not is_inside:
         return False
     is_averaged = any(kind(t) in AVERAGES for t in holders)
     if is_averaged and _swaps_copies(edit):
@@ -93,6 +89,16 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
     return not is_averaged and kind(changed) not in AVERAGES or _is_plain(evidence, changed)
 
 
+def _may_use_a_known_law(evidence: Evidence, edit: Edit) -> bool:
+    """One of those whose use looks like a slip."""
+    return (
+        _shows_a_symmetry(evidence, edit)
+        or _splits_a_variance(edit)
+        or _may_be_a_fixed_point(evidence, edit)
+        or _scales_a_determinant(edit)
+    )
+
+
 def _is_a_law_of_its_function(step: Term) -> bool:
     """As f(0 + 0) = f(0) + f(0) is."""
     calls = [t for t in subterms(step.right) if head(t) == head(step.left)]
@@ -106,12 +112,12 @@ def _shows_a_symmetry(evidence: Evidence, edit: Edit) -> bool:
         return signless(term.operand) if term.op == "neg" else rebuilt(term, signless)
 
     left, right = edit.step.args
-    is_under_one = all(_may_be_symmetric(side) and side.args for side in (left, right))
-    is_explained = unread_words(evidence) or unread(evidence, letters_of(edit.step), Reach.PINS)
-    is_under_one = (
-        is_under_one or bool(is_explained) and any(kind(t) == NORM or t.op == "sum" for t in edit.holders[:2])
-    )
-    return edit.slip is Slip.SIGN and is_under_one and alike(signless(left), signless(right))
+    if edit.slip is not Slip.SIGN or not alike(signless(left), signless(right)):
+        return False
+    if all(_may_be_symmetric(side) and side.args for side in (left, right)):
+        return True
+    is_in_a_length = any(kind(t) == NORM or t.op == "sum" for t in edit.holders[:2])
+    return is_in_a_length and bool(unread_words(evidence) or unread(evidence, letters_of(edit.step), Reach.PINS))
 
 
 def _splits_a_variance(edit: Edit) -> bool:
@@ -175,15 +181,13 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
         return False
     if stems(edit.step) & evidence.chain.said.special or why_not_real(evidence) or _selects_by_an_equation(edit.step):
         return False
-    if _scales_a_determinant(edit):
-        return False
-    if _is_a_law_of_its_function(edit.step) or _splits_a_variance(edit) or _may_be_a_fixed_point(evidence, edit):
+    if _may_use_a_known_law(evidence, edit) or _is_a_law_of_its_function(edit.step):
         return False
     drawn = stems(*[x for t in edit.holders if kind(t) in AVERAGES for x in arguments(t)[:-1]])
     if edit.slip is Slip.SIGN and drawn & stems(edit.old) or _swaps_copies(edit):  # it may be symmetric
         return False
     is_compared = is_symbol(edit.old) and any(map(is_comparison, edit.holders[-1:])) and kind(edit.old)[0].isupper()
-    if _shows_a_symmetry(evidence, edit) or edit.slip is Slip.SIGN and is_compared:
+    if edit.slip is Slip.SIGN and is_compared:
         return False
     if edit.slip is Slip.EXPONENT and _may_be_two_valued(evidence, edit) and not _is_plain(evidence, changed_by(edit)):
         return False
@@ -243,10 +247,8 @@ def _is_stray(evidence: Evidence, edit: Edit) -> bool:
         is_averaged = any(kind(t) in AVERAGES for t in edit.holders)
         return is_alike and not is_averaged and all(x in left and x in right for x in (old, new))
     symbol = old if old.free else new
-    if any(
-        kind(t) in AVERAGES or is_unknown_function(t) for t in edit.holders
-    ):  # a mean may be 0 or 1, and a function flat
-        return False
+    if any(kind(t) in AVERAGES or is_unknown_function(t) for t in edit.holders):
+        return False  # a mean may be 0 or 1, and a function flat
     if symbol in left and symbol in right:
         return True
     is_ranged = any(origin is symbol and evidence.is_ranged(x) for x, origin in evidence.origins.items())

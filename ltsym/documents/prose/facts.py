@@ -121,7 +121,8 @@ def known(fact: Fact, numbers: frozenset[str], conventions: Conventions) -> Know
         some |= stems(claims[0]) - stems(claims[0].left) if is_definition else set()  # such an index is a slip
         generic += [x for x in _indices(claims) if x.name not in (*fact.particular, *some)]
     letters = {x.name for x in claims[0].free}
-    generic = [x for x in generic if not any(y in letters and of == x.name for y, of in witnesses(sentence))]
+    witnessed = {x for y, x in witnesses(sentence) if y in letters}
+    generic = [x for x in generic if x.name not in witnessed]
     if claims[0].op == "eq" and is_symbol(claims[0].left) and stems(claims[0].right).isdisjoint(AVERAGES):
         generic = [x for x in generic if x in claims[0].left.free]  # or its value would be the same for all
     if _SOME_ROUNDS.search(sentence.words) or words.SOME_MEMBERS.search(before):

@@ -39,7 +39,7 @@ _WITNESS = re.compile(
     rf"(?: (?!that|we)[a-z-]+){{0,3}} {LISTED}"
 )
 _RANDOM = r"(?<!non-)(?<!non)(?<!not )random"
-
+_CALLED_RANDOM = re.compile(rf"{LISTED}{IS} [^§,;]*{_RANDOM}|{_RANDOM} [a-z ]*?{MARK}")
 _DATA = r"(?:the |our )?(?:past|data|sample|history|previous|observ|training)"
 _FROM_THE_DATA = re.compile(
     rf"{LISTED},?(?: (?:which|that|is|are|may|can|be))* (?:depends? on {_DATA}|after (?:seeing|observing)|adaptively"
@@ -57,15 +57,12 @@ def note_natures(sentence: Sentence, said: Said) -> None:
         # Where it is not plain which of them are complex, any may be.
         is_placed = any(each.override.meaning == COMPLEX for each in declared(sentence.text))
         is_complex = not is_placed and re.search(r"(?<!more )(?<!less )(?<!too )\bcomplex\b", sentence.words)
-        objects = {kind(x) for marks in _OF.findall(sentence.words) for p in sentence.listed(marks) for x in p.subjects}
+        objects = _named_in(sentence, _OF)
         has_capitals = any(name.removeprefix("bf")[:1].isupper() for name in named - objects)
         said.matrices |= {
             name for name in named if is_complex or _may_be_matrix(name, has_capitals) and name not in objects
         }
-    for found in _COVARIANCE.finditer(sentence.words):
-        said.matrices |= {
-            kind(x) for part in sentence.listed(found[0]) for x in part.subjects if _may_be_matrix(kind(x))
-        }
+    said.matrices |= set(filter(_may_be_matrix, _named_in(sentence, _COVARIANCE)))
     if words.GENERIC.search(sentence.words):
         said.generic |= {kind(x) for part in sentence.islands for x in part.subjects if kind(x)[0] in "cCKkL"}
     if _WILD.search(sentence.words) or any(_INFINITE.search(part.latex) for part in sentence.islands):
@@ -74,14 +71,10 @@ def note_natures(sentence: Sentence, said: Said) -> None:
     said.may_be_infinite |= bool(_ENDLESS.search(sentence.words))
     if words.CHANGING.search(sentence.words):
         said.generic |= named
-    for found in re.finditer(rf"{LISTED}{IS} [^§,;]*{_RANDOM}|{_RANDOM} [a-z ]*?{MARK}", sentence.words):
-        said.draws.random |= {kind(x) for part in sentence.listed(found[0]) for x in part.subjects}
-    for found in _FROM_THE_DATA.finditer(sentence.words):
-        said.draws.random |= {kind(x) for part in sentence.listed(found[0]) for x in part.subjects}
+    said.draws.random |= _named_in(sentence, _CALLED_RANDOM) | _named_in(sentence, _FROM_THE_DATA)
     if re.search(r"\bvectors?\b", sentence.words):
         said.vectors |= {name for name in named if name[0] in "abguvwxyz" or name.startswith(("theta", "bf"))}
-    for found in _CONSTANT.finditer(sentence.words):
-        said.generic |= {kind(x) for part in sentence.listed(found[0]) for x in part.subjects if kind(x)[0] in "cCK"}
+    said.generic |= {name for name in _named_in(sentence, _CONSTANT) if name[0] in "cCK"}
     for part in sentence.islands:
         names = {kind(x) for x in part.subjects}
         said.dimensions |= dict.fromkeys(names, part.dimension) if part.dimension else {}
@@ -90,6 +83,11 @@ def note_natures(sentence: Sentence, said: Said) -> None:
         )
         if any(sign.startswith(("\\succ", "\\prec")) for sign in part.signs):
             said.matrices |= set(filter(_may_be_matrix, part.letters))
+
+
+def _named_in(sentence: Sentence, phrase: re.Pattern[str]) -> set[str]:
+    parts = [part for found in phrase.finditer(sentence.words) for part in sentence.listed(found[0])]
+    return {kind(x) for part in parts for x in part.subjects}
 
 
 def _varying(sentence: Sentence) -> Iterator[tuple[str, str]]:
@@ -111,9 +109,8 @@ def witnesses(sentence: Sentence) -> Iterator[tuple[str, str]]:
         xs = [x.name for part in sentence.listed(every["list"]) for x in part.subjects if x.op == "var"]
         for found in _WITNESS.finditer(sentence.words, every.end()):
             chosen = [part for part in sentence.listed(found["list"]) if not part.is_displayed and not part.is_equation]
-            if "§" not in sentence.words[: every.start()] or not found[0].startswith(
-                "for"
-            ):  # "a_i ≤ c for all i, for some c" has one c
+            # "a_i ≤ c for all i, for some c" has one c.
+            if "§" not in sentence.words[: every.start()] or not found[0].startswith("for"):
                 yield from ((y.name, x) for part in chosen for y in part.subjects if y.op == "var" for x in xs)
 
 
