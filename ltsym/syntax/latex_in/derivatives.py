@@ -14,7 +14,7 @@ from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node, var
 
 if TYPE_CHECKING:
-    from ltsym.syntax.latex_in.grammar import Cursor
+    from ltsym.syntax.latex_in.expressions import Cursor
 
 _SIGNS = ("d", "\\partial", "\\delta", "\\Delta")
 

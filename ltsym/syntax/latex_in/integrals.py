@@ -20,7 +20,7 @@ from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, node, subterms, var
 
 if TYPE_CHECKING:
-    from ltsym.syntax.latex_in.grammar import Cursor
+    from ltsym.syntax.latex_in.expressions import Cursor
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,8 @@ from ltsym.terms.tree import Term, node, subterms, var
 from ltsym.theories.conditioning.signature import GIVEN
 
 if TYPE_CHECKING:
-    from ltsym.syntax.latex_in.grammar import Cursor, Reader
+    from ltsym.syntax.latex_in.expressions import Cursor
+    from ltsym.syntax.latex_in.grammar import Reader
 
 _BINDERS = {"\\sum": "sum", "\\prod": "prod", "\\sup": "sup", "\\max": "sup", "\\inf": "inf", "\\min": "inf"}
 _AVERAGES = {

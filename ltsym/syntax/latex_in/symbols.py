@@ -20,7 +20,7 @@ from ltsym.terms.operators import FUNCTIONS
 from ltsym.terms.tree import Term, node, var
 
 if TYPE_CHECKING:
-    from ltsym.syntax.latex_in.grammar import Cursor
+    from ltsym.syntax.latex_in.expressions import Cursor
 
 _MARKS = {"*": "_star", "\\prime": "'", "'": "'", "\\dagger": "_dagger", "+": "_plus", "-": "_minus"}
 _ORDERS = tex.words("O o calO O_tilde calO_tilde bbO Theta Omega Theta_tilde Omega_tilde poly polylog")

@@ -24,7 +24,8 @@ from ltsym.terms.substitution import substitute
 from ltsym.terms.tree import Term, lift, var, variables
 
 if TYPE_CHECKING:
-    from ltsym.syntax.latex_in.grammar import Cursor, Reader
+    from ltsym.syntax.latex_in.expressions import Cursor
+    from ltsym.syntax.latex_in.grammar import Reader
 
 _FORM = "§"
 _SIGNS = {
