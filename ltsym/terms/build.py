@@ -68,3 +68,8 @@ def conjuncts(claim: Term) -> list[Term]:
         ends = [below(a, b) for a, b in ((low, x), (x, high)) if a.sort == b.sort]  # none at an infinite end
         return [integer(x), *ends] if below is le else ends
     return [] if claim is TRUE or claim.op == "in" and claim.collection is REALS else [claim]
+
+
+def over(binder: Term, low: Operand, high: Operand) -> Term:
+    """The same sum, product or integral between other limits."""
+    return node(binder.op, binder.variable, node(binder.domain.op, low, high), binder.body)

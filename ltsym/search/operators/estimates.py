@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ltsym.kernel.goals import Goal, Step
 from ltsym.search.operators import convexity, laws
 from ltsym.search.operators.descent import termwise
+from ltsym.search.operators.extremes import turning_points
 from ltsym.search.operators.forms import (
     entries_of,
     equal,
@@ -68,7 +69,8 @@ def simplifications(search: Search, goal: Goal) -> Iterator[Move]:
     """The estimates that leave fewer operators, so that they can be repeated freely."""
     for t, polarity in polarities(goal.context, goal.claim).items():
         if (t.op, polarity) in (("sup", 1), ("inf", -1)):
-            members = [value for value in candidates(goal, t) if is_member(search, goal, value, t.args[1])]
+            points = dict.fromkeys([*turning_points(goal.context, t), *candidates(goal, t)])
+            members = [value for value in points if is_member(search, goal, value, t.args[1])]
             yield from (partial(_at_member, search, goal, t, value) for value in members)
             yield from ([partial(_at_members, search, goal, t, members)] if len(members) > 1 else [])
         if (t.op, polarity) in (("abs", 1), ("max", 1), ("min", -1)) and mentions_binder(t):

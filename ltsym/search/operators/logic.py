@@ -7,18 +7,21 @@ from typing import TYPE_CHECKING
 
 from ltsym.kernel.goals import Goal, Step
 from ltsym.search.operators import laws
+from ltsym.search.operators.extremes import turning_points
 from ltsym.search.operators.forms import ground, new_variable, settled
 from ltsym.search.operators.knowledge import candidates
 from ltsym.search.operators.scalars import by_algebra, is_scalar_fact
 from ltsym.search.steps import EVIDENT, Known, Prover, apply, axiom, evident, proved, ready, using
-from ltsym.terms.build import ONE, ZERO, all_of, conjuncts, member, negation
-from ltsym.terms.sorts import NUMBER
+from ltsym.terms.build import ONE, ZERO, all_of, conjuncts, is_comparison, member, negation
+from ltsym.terms.sorts import NUMBER, VECTOR
 from ltsym.terms.substitution import body_at
-from ltsym.terms.tree import Term, node, occurrences, subterms
+from ltsym.terms.tree import Term, node, occurrences, subterms, var
 from ltsym.theories.sets.axioms import finite, inhabited, meaning
 
 if TYPE_CHECKING:
     from ltsym.search.operators.tactic import Search
+
+_SIMPLEST = {NUMBER: [ZERO, ONE], VECTOR: [node("tuple", var("j"), ZERO)]}
 
 
 def statements(search: Search, goal: Goal, go: Prover) -> Iterator[Step | None]:
@@ -64,14 +67,12 @@ def _about_sets(search: Search, goal: Goal, go: Prover) -> Iterator[Step | None]
     elif op == "converges" and args[0].op in ("sup", "inf"):
         if not goal.context.evident(some := node("nonempty", args[0].args[1])) and (fact := proved(goal, some, go)):
             yield using(goal, [fact], evident)
-        yield from (apply(goal, "bounded", [args[0], bound], go) for bound in _bounds(goal, args[0]))
+        yield from (apply(goal, "bounded", [args[0], bound], go) for bound in _bounds(search, goal, args[0]))
     elif op == "converges" and (fact := proved(goal, finite(args[0].args[1]), go)):
         yield using(goal, [fact], evident)
     elif op == "exists":
         domain = args[1]
-        ends = (
-            list(domain.args) if domain.op in ("range", "listed") else ([ZERO, ONE] if args[0].sort == NUMBER else [])
-        )
+        ends = list(domain.args) if domain.op in ("range", "listed") else _SIMPLEST.get(args[0].sort, [])
         yield from (apply(goal, "exhibit", [v], search.side, go) for v in [*candidates(goal, goal.claim), *ends])
         if domain.op == "image":
             yield with_member(search, goal, domain.args[1], lambda g, x: apply(g, "exhibit", [body_at(domain, x)], go))
@@ -79,12 +80,15 @@ def _about_sets(search: Search, goal: Goal, go: Prover) -> Iterator[Step | None]
             yield with_member(search, goal, domain, lambda g, x: apply(g, "exhibit", [x], go))
 
 
-def _bounds(goal: Goal, extreme: Term) -> list[Term]:
-    """Numbers that might bound a supremum's terms: whatever is compared with something in the hypotheses or its set."""
+def _bounds(search: Search, goal: Goal, extreme: Term) -> list[Term]:
+    """Numbers that might bound a supremum's terms: its claimed value, or a side of a comparison that is known."""
     sources = [t for h in [extreme.args[1], *goal.context.hypotheses] for t in occurrences(h, ("le", "lt"))]
     known = frozenset().union(extreme.free, *[h.free for h in goal.context.hypotheses])
     named = [t.args[extreme.op == "sup"] for t in sources]
-    return list(dict.fromkeys([*[t for t in named if t.free <= known], ZERO, ONE]))[:6]
+    claimed = [c.args for c in conjuncts(search.claim) if is_comparison(c) and extreme in c.args]
+    values = [side for sides in claimed for side in sides if extreme not in subterms(side)]
+    values += [body_at(extreme, point) for point in turning_points(goal.context, extreme)]
+    return list(dict.fromkeys([*values, *[t for t in named if t.free <= known], ZERO, ONE]))[:6]
 
 
 def with_member(search: Search, goal: Goal, domain: Term, then: Callable[[Goal, Term], Step | None]) -> Step | None:

@@ -39,6 +39,12 @@ def _outermost(term: Term) -> list[Term]:
     return [term]
 
 
+def abstracted(term: Term, x: Term) -> tuple[Term, dict[Term, Term]]:
+    """With a variable for each operator that is free of x, and the value of each such variable."""
+    names = {t: var(f"%{position}") for position, t in enumerate(_outermost(term)) if x not in t.free}
+    return substitute(term, names), {name: t for t, name in names.items()}
+
+
 def unknowns(ctx: Context, claim: Term) -> list[Term]:
     """The operators of a comparison, in their normal forms, without those that cancel."""
     return _outermost(ctx.normal(gap(claim)).term if is_comparison(claim) else flattened(ctx, claim))

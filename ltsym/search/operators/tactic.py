@@ -39,7 +39,7 @@ from ltsym.search.steps import (
     restated,
     using,
 )
-from ltsym.terms.build import ONE, gap, ge, is_comparison, negation
+from ltsym.terms.build import ONE, TRUE, gap, ge, is_comparison, negation
 from ltsym.terms.clock import OutOfTime, tick, time_limit
 from ltsym.terms.definedness import conditions, is_existence
 from ltsym.terms.errors import TooLarge
@@ -137,6 +137,11 @@ class Search:
             return self.prove(goal, choices)
         finally:
             self._nesting -= 1
+
+    @property
+    def claim(self) -> Term:
+        """The one that the search began with."""
+        return self._path[0].claim if self._path else TRUE
 
     @property
     def is_aside(self) -> bool:

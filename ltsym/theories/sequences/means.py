@@ -13,7 +13,7 @@ from ltsym.search.operators.reasons import method, named
 from ltsym.search.operators.scalars import unknowns
 from ltsym.search.operators.tactic import Move, Search
 from ltsym.search.steps import Known, Prover, apply, evident, from_equivalent, noted, proved, using
-from ltsym.terms.build import ONE, ZERO, add, eq, exp, forall, gap, ge, gt, is_comparison, le, log
+from ltsym.terms.build import ONE, ZERO, add, eq, exp, forall, gap, ge, gt, is_comparison, le, log, over
 from ltsym.terms.definedness import is_finite_range
 from ltsym.terms.scalars import has_operators
 from ltsym.terms.substitution import alike, body_at
@@ -22,7 +22,7 @@ from ltsym.theories.sequences.entries import tidy, totals, within
 from ltsym.theories.sequences.induction import at_the_end
 from ltsym.theories.sequences.invariants import index_for
 from ltsym.theories.sequences.sizes import finished
-from ltsym.theories.sequences.stepping import locally, over
+from ltsym.theories.sequences.stepping import locally
 
 AM_GM = named("the inequality of the means")
 TANGENT = named("the tangent of the logarithm")

@@ -13,7 +13,7 @@ from ltsym.search.operators.forms import ground, new_variable, polarities
 from ltsym.search.operators.reasons import method
 from ltsym.search.operators.tactic import Move, Search
 from ltsym.search.steps import Prover, evident
-from ltsym.terms.build import eq, forall, gt, le, member
+from ltsym.terms.build import eq, forall, gt, le, member, over
 from ltsym.terms.scalars import has_operators
 from ltsym.terms.substitution import body_at, substitute
 from ltsym.terms.tree import Term, node, var
@@ -22,7 +22,6 @@ from ltsym.theories.sequences.induction import at_the_end
 from ltsym.theories.sequences.invariants import index_for
 from ltsym.theories.sequences.sizes import INTEGRAL, finished
 from ltsym.theories.sequences.solutions import recursions
-from ltsym.theories.sequences.stepping import over
 
 SWAP = method("changing the order of summation")
 

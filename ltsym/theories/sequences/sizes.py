@@ -13,12 +13,12 @@ from ltsym.search.operators.reasons import method
 from ltsym.search.operators.scalars import ROUNDS, instance
 from ltsym.search.operators.tactic import Move, Search
 from ltsym.search.steps import Known, Prover, apply, evident, noted, proved, using
-from ltsym.terms.build import ONE, all_of, ge, gt, integer, le
+from ltsym.terms.build import ONE, all_of, ge, gt, integer, le, over
 from ltsym.terms.scalars import has_operators
 from ltsym.terms.substitution import alike, body_at, substitute
 from ltsym.terms.tree import Term, node, occurrences, var
 from ltsym.theories.sequences.entries import laws, tidy, totals
-from ltsym.theories.sequences.stepping import locally, over
+from ltsym.theories.sequences.stepping import locally
 
 INTEGRAL = method("comparison with an integral")
 

@@ -21,7 +21,7 @@ from ltsym.search.steps import (
     ready,
     using,
 )
-from ltsym.terms.build import ONE, all_of, eq, integer, is_comparison, le
+from ltsym.terms.build import ONE, all_of, eq, integer, is_comparison, le, over
 from ltsym.terms.clock import SECOND, OutOfWork, budget
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.substitution import alike, body_at, substitute
@@ -31,12 +31,6 @@ from ltsym.theories.sequences.entries import entries, instances, offset, tidy, t
 
 _ASIDE = SECOND // 2  # of work, for a step that needs more than algebra
 _ALGEBRA = 25  # of work, for each round that the scalar prover is given
-
-
-def over(total: Term, low: Term, high: Term) -> Term:
-    """The same sum or product between other limits."""
-    t, _, body = total.args
-    return node(total.op, t, node("range", low, high), body)
 
 
 def last_term(goal: Goal, total: Term) -> Known | None:

@@ -19,7 +19,7 @@ from ltsym.search.operators.reasons import method
 from ltsym.search.operators.scalars import mentions_binder, unknowns
 from ltsym.search.operators.tactic import Move, Search
 from ltsym.search.steps import Prover, combination, proved, using
-from ltsym.terms.build import ONE, add, eq, forall, gap, ge, le, member
+from ltsym.terms.build import ONE, add, eq, forall, gap, ge, le, member, over
 from ltsym.terms.definedness import is_finite_range, literal
 from ltsym.terms.scalars import has_operators
 from ltsym.terms.substitution import body_at, substitute
@@ -28,7 +28,7 @@ from ltsym.theories.sequences.entries import Law, entries, laws, shifts, stepped
 from ltsym.theories.sequences.induction import at_the_end
 from ltsym.theories.sequences.invariants import index_for
 from ltsym.theories.sequences.sizes import finished
-from ltsym.theories.sequences.stepping import locally, over
+from ltsym.theories.sequences.stepping import locally
 
 TELESCOPING = method("telescoping")
 _MAX_GUESSES = 6

@@ -20,16 +20,12 @@ from ltsym.terms.build import (
     integer,
     le,
     mul,
+    over,
     sqrt,
 )
 from ltsym.terms.definedness import is_finite_range, is_infinite
 from ltsym.terms.substitution import alike, body_at, fresh
-from ltsym.terms.tree import Operand, Term, node, var
-
-
-def _over(binder: Term, low: Operand, high: Operand) -> Term:
-    """The same sum, product or integral between other limits."""
-    return node(binder.op, binder.variable, node(binder.domain.op, low, high), binder.body)
+from ltsym.terms.tree import Term, node, var
 
 
 def _limits(binder: Term, ops: str, domain: str = "range") -> tuple[Term, ...]:
@@ -58,7 +54,7 @@ def _converges(binder: Term) -> Term:
 def split_range(whole: Term, middle: Term) -> Theorem:
     low, high = _limits(whole, "sum prod")
     require(is_finite_range(whole.domain), "a finite range is needed")
-    parts = node("add" if whole.op == "sum" else "mul", _over(whole, low, middle), _over(whole, middle + 1, high))
+    parts = node("add" if whole.op == "sum" else "mul", over(whole, low, middle), over(whole, middle + 1, high))
     return [integer(middle), le(low - 1, middle), le(middle, high)], eq(whole, parts)
 
 
@@ -107,14 +103,14 @@ def _series(series: Term) -> Term:
 def series_above(series: Term, bound: Term) -> Theorem:
     """A series of terms that are not negative converges to at most any bound on its partial sums."""
     low, n = _series(series), fresh(var("N"), [series, bound])
-    partial = forall(n, series.domain, le(_over(series, low, n), bound))
+    partial = forall(n, series.domain, le(over(series, low, n), bound))
     return [_nonnegative(series), partial], all_of([_converges(series), le(series, bound)])
 
 
 @axiom
 def partial_sum(series: Term, n: Term) -> Theorem:
     """A convergent series of terms that are not negative is at least each partial sum."""
-    return [_nonnegative(series), _converges(series), integer(n)], le(_over(series, _series(series), n), series)
+    return [_nonnegative(series), _converges(series), integer(n)], le(over(series, _series(series), n), series)
 
 
 @axiom
@@ -123,7 +119,7 @@ def series_below(series: Term, bound: Term) -> Theorem:
     low = _series(series)
     require(bound.op == "tends" and bound.args[0].op == "lambda", "a limit is needed")
     n = fresh(var("N"), [series, bound])
-    partial = implies(gt(n, 0), le(body_at(bound.args[0], 1 / n), _over(series, low, n)))
+    partial = implies(gt(n, 0), le(body_at(bound.args[0], 1 / n), over(series, low, n)))
     return [_converges(series), bound, forall(n, series.domain, partial)], le(bound.args[1], series)
 
 
@@ -131,7 +127,7 @@ def series_below(series: Term, bound: Term) -> Theorem:
 def split_series(series: Term, middle: Term) -> Theorem:
     """A series is its first terms plus its tail, and the two converge together."""
     low = _series(series)
-    head, tail = _over(series, low, middle), _over(series, middle + 1, INFINITY)
+    head, tail = over(series, low, middle), over(series, middle + 1, INFINITY)
     both = [_converges(series), _converges(tail)]
     return [integer(low), integer(middle), le(low - 1, middle), any_of(both)], all_of([*both, eq(series, head + tail)])
 
@@ -167,7 +163,7 @@ def continuous_integrand(integral: Term) -> Theorem:
 @axiom
 def split_interval(whole: Term, middle: Term) -> Theorem:
     low, high = _limits(whole, "integral", "interval")
-    parts = _over(whole, low, middle), _over(whole, middle, high)
+    parts = over(whole, low, middle), over(whole, middle, high)
     ordered = [le(a, b) for a, b in ((low, middle), (middle, high)) if not (is_infinite(a) or is_infinite(b))]
     return [*ordered, *map(_converges, parts)], all_of([_converges(whole), eq(whole, parts[0] + parts[1])])
 

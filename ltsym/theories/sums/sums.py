@@ -25,13 +25,13 @@ from ltsym.search.plans import (
     quoting,
     restated,
 )
-from ltsym.terms.build import ONE, ZERO, add, eq, exp, ge, gt, integer, le, log, lt
+from ltsym.terms.build import ONE, ZERO, add, eq, exp, ge, gt, integer, le, log, lt, over
 from ltsym.terms.definedness import is_finite_range, is_infinite
 from ltsym.terms.substitution import alike, body_at, substitute
 from ltsym.terms.tree import Term, lift, node
 from ltsym.theories.arithmetic.integers import inductively, peeled, split_at
 from ltsym.theories.sums.binomials import binomial_estimates, recognised
-from ltsym.theories.sums.telescoping import over, reduced, series_bounds, telescoping
+from ltsym.theories.sums.telescoping import reduced, series_bounds, telescoping
 from ltsym.theories.sums.values import closed_forms
 
 

@@ -2,7 +2,7 @@
 
 from ltsym.kernel.goals import Goal
 from ltsym.search.plans import ANY, EQUAL, UNEQUAL, Moves, Tactic
-from ltsym.theories.sums import binomials, integrals, sums
+from ltsym.theories.sums import binomials, integrals, series, sums
 
 
 def _convergence(goal: Goal) -> Moves:
@@ -18,6 +18,7 @@ TACTICS = [
     Tactic(90, integrals.parameters, ANY),
     Tactic(100, binomials.coefficients, UNEQUAL),
     Tactic(110, sums.termwise, UNEQUAL | EQUAL),
+    Tactic(115, series.as_one, UNEQUAL | EQUAL),
     Tactic(320, sums.products, ANY, delay=0.1),
 ]
 OPENINGS = {"converges": _convergence}

@@ -31,16 +31,12 @@ from ltsym.search.plans import (
     new_variable,
     restated,
 )
-from ltsym.terms.build import ZERO, all_of, eq, ge, gt, integer, le, lt
+from ltsym.terms.build import ZERO, all_of, eq, ge, gt, integer, le, lt, over
 from ltsym.terms.definedness import is_infinite
 from ltsym.terms.substitution import body_at, substitute
-from ltsym.terms.tree import Operand, Term, node
+from ltsym.terms.tree import Term, node
 from ltsym.theories.arithmetic.integers import inductively, split_at
 from ltsym.theories.calculus.limits import limit_at
-
-
-def over(whole: Term, low: Operand, high: Operand) -> Term:
-    return node(whole.op, whole.args[0], node("range", low, high), whole.args[2])
 
 
 def telescoping(view: Comparison, whole: Term, upper: bool | None) -> Iterator[Estimate]:

@@ -32,11 +32,12 @@ from ltsym.terms.build import (
     member,
     mul,
     negation,
+    over,
 )
 from ltsym.terms.clock import tick
 from ltsym.terms.definedness import conditions, is_finite_range, is_infinite
 from ltsym.terms.substitution import body_at, substitute
-from ltsym.terms.tree import Operand, Term, mentions, node, subterms
+from ltsym.terms.tree import Term, mentions, node, subterms
 from ltsym.theories.sums.integrands import with_limits
 from ltsym.theories.sums.transforms import binomial_part, by_primitive, evaluated, exponent_in, moments, transform_of
 
@@ -79,10 +80,6 @@ def closed_forms(goal: Goal, whole: Term) -> Iterator[Estimate]:
 def _closed_form(ctx: Context, whole: Term) -> Value | None:
     value = value_of(Goal(ctx, whole), whole)
     return value if is_closed(value) else None
-
-
-def _over(whole: Term, low: Operand, high: Operand) -> Term:
-    return node(whole.op, whole.variable, node(whole.domain.op, low, high), whole.body)
 
 
 def _tests(f: Term, x: Term) -> Iterator[Term]:
@@ -150,7 +147,7 @@ def _in_cases(goal: Goal, whole: Term, test: Term, depth: int) -> Value:
     return Value(node("ite", test, *[v.term for v in values]), lambda g: by(g, "cases", test, then=proofs))
 
 
-def _splitting(whole: Term, middle: Term) -> tuple[str, Term, Term]:
+def splitting_of(whole: Term, middle: Term) -> tuple[str, Term, Term]:
     """The axiom that applies, with its arguments."""
     if whole.op == "integral":
         return "split_interval", whole, middle
@@ -159,11 +156,11 @@ def _splitting(whole: Term, middle: Term) -> tuple[str, Term, Term]:
 
 def _split(goal: Goal, whole: Term, middle: Term, depth: int) -> Value:
     low, high = whole.domain.args
-    parts = [_over(whole, low, middle), _over(whole, middle + 1 if whole.op == "sum" else middle, high)]
+    parts = [over(whole, low, middle), over(whole, middle + 1 if whole.op == "sum" else middle, high)]
     values = [value_of(goal, part, depth + 1) for part in parts]
     facts = [evaluated(part, value.term) for part, value in zip(parts, values, strict=True)]
     equations = [eq(whole, parts[0] + parts[1]), *[fact.args[1] for fact in facts]]
-    summed = partial(quoted, _splitting(whole, middle), partial(from_equations, [(ONE, e) for e in equations]))
+    summed = partial(quoted, splitting_of(whole, middle), partial(from_equations, [(ONE, e) for e in equations]))
     proofs: dict[int, Then] = {0: values[0].proof, 1: values[1].proof, 2: summed}
     return Value(values[0].term + values[1].term, lambda g: by(g, "have", *facts, then=proofs))
 
@@ -184,7 +181,7 @@ def _factors(term: Term) -> list[Term]:
 def _without_kinks(goal: Goal, whole: Term, x: Term, inner: Context, depth: int) -> Value | None:
     f, ctx = body_at(whole, x), goal.context
     if not inner.normal(f).terms:
-        return _of_zero(whole, x)
+        return of_zero(whole, x)
     named = node(whole.op, x, whole.domain, f)
     binomial, rest = whole.op == "sum" and binomial_part(named, _factors(f)) or (None, [f])
     groups = grouped(inner.normal(mul(rest)), lambda a: x in a.term.free)
@@ -194,11 +191,11 @@ def _without_kinks(goal: Goal, whole: Term, x: Term, inner: Context, depth: int)
     if binomial and not ctx.evident(eq(whole.domain.high, binomial["n"])):
         return None
     if found := _by_transforms(goal, named, groups, binomial) or _by_euler(goal, named, groups):
-        return _combined(whole, *found)
+        return combined(whole, *found)
     return _by_antiderivative(goal, whole, x, inner, depth) if whole.op == "integral" else None
 
 
-def _of_zero(whole: Term, x: Term) -> Value:
+def of_zero(whole: Term, x: Term) -> Value:
     zero = node(whole.op, x, whole.domain, ZERO)
     if whole.op == "integral":
         primitive = x, ZERO, ZERO, ZERO
@@ -208,7 +205,7 @@ def _of_zero(whole: Term, x: Term) -> Value:
         exists = (
             left_open if is_finite_range(whole.domain) else partial(quoted, ("series_above", zero, ZERO), left_open)
         )
-    return _combined(whole, [(ZERO, evaluated(zero, ZERO))], {evaluated(zero, ZERO): exists})
+    return combined(whole, [(ZERO, evaluated(zero, ZERO))], {evaluated(zero, ZERO): exists})
 
 
 def _as_a_tail(goal: Goal, whole: Term, x: Term, smooth: Term, depth: int) -> Value | None:
@@ -218,15 +215,15 @@ def _as_a_tail(goal: Goal, whole: Term, x: Term, smooth: Term, depth: int) -> Va
     defined = all_of(conditions(smooth))
     if depth >= _MAX_DEPTH or not _holds(ctx, ge(low, 0)) or not ctx.assume(member(x, full.domain)).evident(defined):
         return None
-    value, head, tail = value_of(goal, full, _MAX_DEPTH), _over(full, 0, middle), _over(full, middle + 1, high)
+    value, head, tail = value_of(goal, full, _MAX_DEPTH), over(full, 0, middle), over(full, middle + 1, high)
     if not is_closed(value):
         return None
     fact, rest_of_it = evaluated(full, value.term), value.term - ctx.normal(head).term
     equations = [(ONE, fact.args[1]), (-ONE, eq(full, head + tail))]
-    cut = partial(quoted, _splitting(full, middle), partial(from_equations, equations))
+    cut = partial(quoted, splitting_of(full, middle), partial(from_equations, equations))
     claim = evaluated(node("sum", x, whole.domain, smooth), rest_of_it)
     moved = partial(having, fact=evaluated(tail, rest_of_it), how=partial(having, fact=fact, how=value.proof, then=cut))
-    return _combined(whole, [(ONE, claim)], {claim: moved})
+    return combined(whole, [(ONE, claim)], {claim: moved})
 
 
 Parts = list[tuple[Term, Term]]  # coefficients, each with the claim `evaluated` of what it multiplies
@@ -280,7 +277,7 @@ def _by_axiom(axiom: tuple[Any, ...], goal: Goal) -> Plan:
     return by(goal, *axiom)
 
 
-def _combined(whole: Term, parts: Parts, proofs: Proofs) -> Value:
+def combined(whole: Term, parts: Parts, proofs: Proofs) -> Value:
     """The terms of the whole are a combination of those of the parts."""
     x, domain = whole.variable, whole.domain
     axioms: list[tuple[Any, ...]] = []
@@ -319,4 +316,4 @@ def _by_antiderivative(goal: Goal, whole: Term, x: Term, inner: Context, depth: 
         return None
     plain = node("integral", x, whole.domain, f.term)
     claim = evaluated(plain, found[3] - found[2])
-    return _combined(whole, [(ONE, claim)], {claim: partial(by_primitive, plain, found)})
+    return combined(whole, [(ONE, claim)], {claim: partial(by_primitive, plain, found)})

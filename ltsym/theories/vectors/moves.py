@@ -19,7 +19,7 @@ from ltsym.terms.scalars import has_operators
 from ltsym.terms.sorts import BINDERS
 from ltsym.terms.substitution import body_at, substitute
 from ltsym.terms.tree import Term, lift, mentions
-from ltsym.theories.vectors import lemmas, norms, orders, sums
+from ltsym.theories.vectors import duals, lemmas, norms, orders, sums
 from ltsym.theories.vectors.facts import (
     DEEP,
     Fact,
@@ -237,4 +237,4 @@ def _is_length(m: Monomial) -> bool:
     return is_size and bool(calls) and all(map(is_companion, calls))
 
 
-MOVES = [by_geometry]
+MOVES, STRATEGIES = [by_geometry], [duals.by_duality]
