@@ -8,10 +8,11 @@ from functools import cached_property, reduce
 from itertools import combinations
 
 from ltsym.documents.judging import usage
+from ltsym.documents.judging.balls import with_named_balls
 from ltsym.documents.judging.dependence import hidden_dependences, spelt_out
 from ltsym.documents.judging.derivatives import dependences, differentiated
 from ltsym.documents.judging.lowering import Lowering
-from ltsym.documents.judging.rewriting import expanded, in_order, with_named_balls
+from ltsym.documents.judging.rewriting import expanded, in_order
 from ltsym.documents.judging.unreal import NotReal, Unreal
 from ltsym.documents.prose import properties
 from ltsym.documents.prose.facts import known
@@ -238,7 +239,7 @@ class Chain:
     @cached_property
     def arrays(self) -> tuple[set[str], set[str]]:
         """Matrices and vectors. Beside a matrix, a transpose, an inverse, or AB and BA, any capital may be a matrix."""
-        own = stems(*self.terms) - self.scalars
+        own = stems(*self.terms) - self.scalars - usage.never_arrays(self.parts)
         matrices = own & self.said.matrices | {name for name in own if name[:2] == "bf" and name[2:3].isupper()}
         capitals = {name for name in own if name[:1].isascii() and name[:1].isupper()}
         inverted = {kind(t.args[0]) for t in self.parts if t.op == "pow" and t.args[1] is -ONE}

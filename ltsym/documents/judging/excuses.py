@@ -23,6 +23,7 @@ from ltsym.documents.prose.wording import (
 )
 from ltsym.documents.reading.outline import CLOSE, OPEN
 from ltsym.elaborate.conventions import Matter
+from ltsym.search.operators.forms import factors
 from ltsym.syntax.latex_in.atoms import (
     DERIVATIVE,
     PRODUCT,
@@ -34,7 +35,7 @@ from ltsym.syntax.latex_in.atoms import (
     kind,
     stems,
 )
-from ltsym.terms.tree import Term, subterms
+from ltsym.terms.tree import Term, subterms, var
 
 NOUGHT = re.compile(r"zero|vanish|negligib|\bno\b|without|noiseless")
 
@@ -43,7 +44,7 @@ NOUGHT = re.compile(r"zero|vanish|negligib|\bno\b|without|noiseless")
 
 
 def why_never_refuted(evidence: Evidence, is_stated: bool) -> str:
-    reason = why_not_a_claim(evidence, is_stated) or evidence.chain.said.unasserted
+    reason = why_not_a_claim(evidence, is_stated) or evidence.chain.said.unasserted or evidence.chain.said.doubted
     return reason or other_meaning(evidence, is_stated) or why_not_real(evidence)
 
 
@@ -70,13 +71,19 @@ def why_not_a_claim(evidence: Evidence, is_stated: bool = False) -> str:
     return ""
 
 
-def _operands(evidence: Evidence) -> set[str]:
+def operands_of(evidence: Evidence) -> set[str]:
     """The letters that stand for single numbers."""
 
     def operands(term: Term) -> set[Term]:
-        if head(term):  # not the i of x_{i−1}
-            return set() if "(" not in head(term) and kind(term).isascii() else set().union(*map(operands, term.args))
-        return set(term.args).union(*map(operands, term.args))
+        if head(term):  # not the i of x_{i−1}, nor the d of P(dx)
+            is_measure = "(" in head(term) and any(x.op == "mul" and x.args[0] is var("d") for x in arguments(term))
+            return (
+                set()
+                if "(" not in head(term) and kind(term).isascii() or is_measure
+                else set().union(*map(operands, term.args))
+            )
+        parts = [part for part in term.args if part.sort[0] != "set" or not head(part)]
+        return set(parts).union(*map(operands, parts))
 
     return {kind(x) for x in operands(evidence.claim.written) & {*evidence.origins.values()} if is_letter(x)}
 
@@ -86,21 +93,40 @@ def is_letter(term: Term) -> bool:
 
 
 def other_meaning(evidence: Evidence, is_stated: bool = False) -> str:
-    chain, letters = evidence.chain, _operands(evidence)
-    if chain.conventions.meaning(Matter.RELATION, "=") and evidence.is_equality:
+    if evidence.chain.conventions.meaning(Matter.RELATION, "=") and evidence.is_equality:
         return "the text gives its equations another meaning"
-    constants = {name for name in letters if name[1:2] in "'_"}
-    is_usual = any(
-        name[:1] == "C" or name[:1] == "c" and name not in chain.scalars and not is_stated for name in constants
-    )
-    return "it may hold a generic constant" if letters & chain.said.generic or is_usual else ""
+    return "it may hold a generic constant" if _generic_constants(evidence, is_stated) else ""
+
+
+def _generic_constants(evidence: Evidence, is_stated: bool = False) -> set[str]:
+    chain, letters = evidence.chain, operands_of(evidence)
+    short = {name for name in letters if name[1:2] in "'_"}
+    usual = {name for name in short if name[0] == "C" or name[0] == "c" and name not in chain.scalars and not is_stated}
+    return letters & chain.said.generic | usual
+
+
+def absorbing(evidence: Evidence) -> str:
+    """The other meaning, if it is likely enough to keep silent for. A constant that absorbs has no number beside it."""
+    if not evidence.is_equality or evidence.chain.conventions.meaning(Matter.RELATION, "="):
+        return other_meaning(evidence)
+    constants = _generic_constants(evidence)
+
+    def has_a_bare_one(term: Term) -> bool:
+        parts = factors(term)
+        is_counted = any(part.op == "num" or part.op == "div" and part.denominator.op == "num" for part in parts)
+        if not is_counted and any(kind(part) in constants for part in parts):
+            return True
+        inside = [x for part in parts if kind(part) not in constants for x in arguments(part) or part.args]
+        return any(map(has_a_bare_one, inside))
+
+    return other_meaning(evidence) if has_a_bare_one(evidence.claim.written.right) else ""
 
 
 def why_not_real(evidence: Evidence) -> str:
     chain, origins = evidence.chain, evidence.origins.values()
     if stems(evidence.claim.written) & {*chain.arrays[0], TRANSPOSE} or any(kind(x) == PRODUCT for x in origins):
         return "it may be about matrices or operators"
-    if "i" in _operands(evidence) - chain.scalars or any(map(chain.unreal.is_complex, origins)):
+    if "i" in operands_of(evidence) - chain.scalars or any(map(chain.unreal.is_complex, origins)):
         return "it may be about numbers that are not real"
     return ""
 
@@ -175,8 +201,8 @@ def in_general(evidence: Evidence) -> str:
         return reason
     if task.arrow:
         return "it may be an equation that is being solved"
-    if chain.said.unasserted:
-        return f"it may not be asserted ({chain.said.unasserted})"
+    if words := chain.said.unasserted or chain.said.doubted:
+        return f"it may not be asserted ({words})"
     if reason := why_not_real(evidence) or _stale_definition(evidence):
         return reason
     if parts := [evidence.origins[x] for x in evidence.symbols if is_unexplained(evidence.origins[x])]:

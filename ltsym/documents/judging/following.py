@@ -67,7 +67,7 @@ def mended_from_scope(chain: Chain, step: int, timeout: float) -> str:
         if len(unspoken & claim.origins.keys()) > (1 if written.op == "eq" and not may_define else 0):
             continue
         evidence = Evidence(leaning, step, Trial(claim), timeout)
-        if not evidence.trial.failure or evidence.trial.conflicting or excuses.other_meaning(evidence):
+        if not evidence.trial.failure or evidence.trial.conflicting or excuses.absorbing(evidence):
             return ""
         if not evidence.is_equality and not all(map(evidence.is_linked, evidence.one_sided)):
             continue

@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 from ltsym.documents.judging.echoes import line_of
 from ltsym.documents.judging.edits import Slip
 from ltsym.documents.judging.evidence import Evidence
+from ltsym.documents.judging.excuses import operands_of
 from ltsym.documents.judging.fixes import likeliest
 from ltsym.documents.prose.passages import Task
 from ltsym.elaborate.conventions import rebuilt
@@ -98,6 +99,7 @@ def _increment(evidence: Evidence) -> str:
     for sign, glyph in _INCREMENTS.items():
         after = [b for a, b in pairwise(tokens) if a == sign]
         is_prefix = len(after) > 1 and all(b.isalpha() or b in ("(", "\\theta") for b in after)
+        is_prefix = is_prefix and sign.lstrip("\\") in operands_of(evidence)
         if is_prefix and (sign.lstrip("\\") in _unranged(evidence) or len(set(after)) > 2):
             return glyph
     return ""

@@ -46,6 +46,7 @@ class Lowering:
         parts = [t for term in (*chain, *facts) for t in subterms(term)]
         binders = [t for t in parts if t.op in BINDERS]
         self.sets = {t.args[1] for t in binders}
+        self.has_tuples = any(t.args[0].sort == VECTOR for t in binders)
         bound = {t.args[0].name for t in binders}
         members = {kind(t.args[0]) for t in parts if t.op == "in" and head(t.args[1])}
         self.elements = {kind(t) for t in parts if t.op == "apply"} & (bound | members)
@@ -85,7 +86,7 @@ class Lowering:
 
     def written(self, term: Term, bound: Bound) -> Term:
         """Remembered, as the edits of a step share most of their parts."""
-        if not term.free:
+        if not term.free or term is DIMENSION:
             return term
         if (key := (term, *bound.items())) not in self._known:
             self._known[key] = self._written(term, bound)
@@ -181,6 +182,8 @@ class Lowering:
         def entry(part: Term) -> Term:
             return self._coordinate(part, j, bound)
 
+        if vector.sort == VECTOR:
+            return node("index", vector, j)
         if vector is ZERO or vector.op in ("add", "neg"):
             return rebuilt(vector, entry)
         if vector.op == "div":
@@ -190,6 +193,8 @@ class Lowering:
             return self._summed(vector, self._coordinate(vector.body, j, bound | {x.name: x}), bound)
         if vector.op == "mul" and (chosen := self._vector_among(parts := factors(vector.args))) is not None:
             return mul(entry(part) if k == chosen else self.written(part, bound) for k, part in enumerate(parts))
+        if self.has_tuples:  # the theory of vectors knows only these, and the models know only the others
+            return node("index", atom("as a tuple", [self.written(vector, bound)], VECTOR), j)
         return atom(COORDINATE, [self.written(vector, bound), j])
 
     def _vector_among(self, parts: list[Term]) -> int | None:

@@ -11,7 +11,7 @@ from ltsym.derive.verdict import decide
 from ltsym.documents.judging.claims import OPERATORS, Chain, Claim
 from ltsym.documents.judging.edits import Edit, Slip, edits, is_unknown_function
 from ltsym.documents.judging.evidence import Evidence
-from ltsym.documents.judging.excuses import other_meaning
+from ltsym.documents.judging.excuses import absorbing
 from ltsym.documents.judging.fixes import advising, certain_mendings
 from ltsym.documents.judging.leaning import attempt, by_unrolling, from_premises, holds, surveyed, with_premises
 from ltsym.documents.judging.premises import Premise, tight
@@ -107,7 +107,7 @@ def mended_when_recast(chain: Chain, step: int, timeout: float) -> str:
         return ""
     other = recast(chain, changes)
     evidence = Evidence(other, step, Trial(other.claim(step, written)), timeout)
-    if evidence.trial.conflicting or evidence.trial.untested or other_meaning(evidence):
+    if evidence.trial.conflicting or evidence.trial.untested or absorbing(evidence):
         return ""
     found = [edit for edit in certain_mendings(evidence) if edit.side and edit.slip in _RETYPED]
     telling = [edit for edit in found if is_telling(evidence, edit) and not alike(*edit.result.args)]

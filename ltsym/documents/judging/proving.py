@@ -1,5 +1,6 @@
 """A claim to the prover, with what it takes for granted made explicit."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -10,7 +11,7 @@ from ltsym.documents.findings import Finding
 from ltsym.documents.judging.claims import Claim, is_a_tautology, is_vacuous, ranged_by
 from ltsym.documents.judging.shapes import IDENTITIES
 from ltsym.documents.judging.showing import shown
-from ltsym.documents.judging.solving import by_inversion, optimal_points
+from ltsym.documents.judging.solving import by_inversion
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.prose.draws import DRAW, SIGNS
 from ltsym.documents.prose.wording import plain_letter
@@ -39,7 +40,7 @@ from ltsym.terms.build import (
     lt,
     negation,
 )
-from ltsym.terms.clock import SECOND, OutOfTime, budget, uncounted, watching
+from ltsym.terms.clock import SECOND, OutOfTime, OutOfWork, budget, uncounted, watching
 from ltsym.terms.definedness import conditions, is_finite_range, is_infinite
 from ltsym.terms.errors import InputError
 from ltsym.terms.lengths import declared_lengths
@@ -74,7 +75,6 @@ def prove(
     given = [*claim.declared, *(c for c, _ in stated), *extra]
     given += [c.args[2] for c in given if _is_about_any(c) and c.args[0] in claim.statement.free]
     given += (finite := finite_sets(claim))
-    given += [fact for fact in optimal_points(claim.statement, given) if _follows(fact, claim, given, timeout)]
     if (implicit := prove_where_defined(claim.statement, given, timeout, hints)) is None:
         return None
     if any(map(has_operators, trial.untested)) and _proves_too_much(claim.statement, [*given, *implicit]):
@@ -95,10 +95,6 @@ def _proves_too_much(statement: Term, given: list[Term]) -> bool:
     return statement.left.sort == NUMBER and _is_found(
         partial(Search().solve, obligation(spoilt, granted(spoilt, given)), inf)
     )
-
-
-def _follows(fact: Term, claim: Claim, given: list[Term], timeout: float) -> bool:
-    return _is_proved(fact, [*given, *_implicit(claim.statement, given)], timeout / 4)
 
 
 def finite_sets(claim: Claim) -> list[Term]:
@@ -279,10 +275,17 @@ def _implicit(statement: Term, given: list[Term]) -> list[Term]:
     """What is taken for granted, and is not evident from the hypotheses."""
     context, implicit = Context().assume(*given), []
     for condition in taken_for_granted(statement, given):
-        if condition is not FALSE and condition.free and not context.evident(condition):
+        if condition is not FALSE and condition.free and not _is_soon_evident(context, condition):
             implicit.append(condition)
             context = context.assume(condition)
     return implicit
+
+
+def _is_soon_evident(context: Context, condition: Term) -> bool:
+    """To show that the mean of a supremum exists may take more work than the step itself."""
+    with suppress(OutOfWork), budget(SECOND / 10):
+        return context.evident(condition)
+    return False
 
 
 def _usual_case(condition: Term, is_identity: bool) -> Term:
@@ -307,7 +310,7 @@ def independence(claim: Claim) -> list[str]:
     averaged = {x for t in means for x in t.body.free if x in claim.statement.free and kind(x) != INTEGRAL}
     named = {x: shown(claim.origins[x]) for x in variables(*averaged) if x in claim.origins and not _is_drawn(x)}
     named = {x: text for x, text in named.items() if x.sort[0] != "set" or not head(claim.origins[x]).startswith("(")}
-    fixed = [text if x.sort == NUMBER else text.partition("(")[0] for x, text in named.items()]
+    fixed = [text if x.sort == NUMBER else re.split(r"(?<![_^])\(", text)[0] for x, text in named.items()]
     return [*notes, Matter.RANDOMNESS.value.format(", ".join(fixed))] if fixed else notes
 
 

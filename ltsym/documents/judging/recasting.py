@@ -5,18 +5,21 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from ltsym.documents.judging.balls import with_whole_balls
 from ltsym.documents.judging.claims import Chain, ranged_by, sample_means
 from ltsym.documents.judging.implied import arguments_in, constants, dualities, implied, is_whole, may_be_an_entry
 from ltsym.documents.judging.lowering import ANY_NORM
+from ltsym.documents.judging.premises import shifted
 from ltsym.documents.judging.rewriting import by_its_index, expanded
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.in_force import prose_of
 from ltsym.documents.prose.wording import letters_in, plain_letter
 from ltsym.elaborate.conventions import UNSAID, is_capital, rebuilt
 from ltsym.kernel.context import Context
-from ltsym.letters import INDEX_LETTERS
+from ltsym.letters import COUNTING_LETTERS, INDEX_LETTERS
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
+    BOUND,
     EXPECTATION,
     INNER,
     INTEGRAL,
@@ -74,8 +77,10 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
         *([Recasting(_with_gamma, "Γ is the gamma function")] if is_gamma else []),
         *([Recasting(partial(_with_dot_products, _normed(step)))] if has_dot_products(chain, step) else []),
         *_by_entries(step, chain),
+        *([] if has_duals or chain.arrays[0] else [Recasting(with_whole_balls, "the vectors are those of ℝ^d")]),
         *_within_one_range(step, chain),
         *_over_one_set(step),
+        *_over_the_line(step),
         *_by_sample_means(step, chain),
         *_by_their_events(step, said.events),
         Recasting(lambda term: term, facts=implied(step, chain), fixed=constants(step, chain)),
@@ -225,6 +230,16 @@ def _over_one_set(step: Term) -> Iterator[Recasting]:
         yield Recasting(lambda term: substitute(term, alike), "the sums with no range run over one set")
 
 
+def _over_the_line(step: Term) -> Iterator[Recasting]:
+    """An optimum with no set, whose variable is only ever computed with, as in sup_λ (λt − λ²/2)."""
+    optima = [t for t in subterms(step) if t.op in ("sup", "inf") and is_unsaid(t.domain)]
+    if len(optima) == 1 and not _places_of(best := optima[0]) and best.variable in best.body.free:
+        name = best.variable.name.removesuffix(BOUND)
+        if name not in COUNTING_LETTERS | {"i", "j"} and name not in stems(best.body) - {best.variable.name}:
+            line = node(best.op, best.variable, REALS, best.body)
+            yield Recasting(lambda term: substitute(term, {best: line}), f"{shown(var(name))} runs over ℝ")
+
+
 def _places_of(binder: Term) -> set[tuple[str, int]]:
     return {place for place, x in arguments_in(binder.body) if x is binder.variable}
 
@@ -316,7 +331,8 @@ def _by_entries(step: Term, chain: Chain) -> Iterator[Recasting]:
 def _vector_of(entry: Term, index: Term) -> Term | None:
     """The x of x_i, and the x_t of x_{t,i}."""
     shapes = {"_{#}": "", "_{#,#}": "_{#}", "_{##}": "_{#}", "(#)": "", "_{#}(#)": "_{#}"}
-    if arguments(entry)[-1:] != (index,) or (shape := shapes.get(head(entry).removeprefix(kind(entry)))) is None:
+    places = [shifted(x)[0] for x in arguments(entry)[-1:]]  # an index that is off by one is a slip to be found
+    if places != [index] or (shape := shapes.get(head(entry).removeprefix(kind(entry)))) is None:
         return None
     return atom(kind(entry) + shape, arguments(entry)[:-1])
 

@@ -101,19 +101,6 @@ def unsigned(term: Term) -> Term:
     return term if head(term) and kind(term) not in AVERAGES else rebuilt(term, unsigned)
 
 
-def with_named_balls(term: Term, found: dict[Term, Term]) -> Term:
-    """With a name for each set of vectors that a condition gives. What it says of their members is added to `found`."""
-
-    def walk(t: Term) -> Term:
-        t = rebuilt(t, walk)
-        if t.op != "filter" or NORM not in stems(t.body):
-            return t
-        letters = [var(name) for name in sorted(stems(t) - {*AVERAGES}) if name[:1].isalpha()]
-        return found.setdefault(t, atom(f"(ball {len(found) + 1})", letters, t.sort))
-
-    return walk(term) if NORM in stems(term) else term
-
-
 def in_order(term: Term, matrices: set[str], vectors: set[str]) -> Term:
     """The term with each product and function of matrices or vectors as an atom, free of the laws of numbers."""
 

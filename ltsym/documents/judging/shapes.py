@@ -43,7 +43,8 @@ class Shapes:
         parts = [self.of(part) for part in (term.args[-1:] if term.op in BINDERS else arguments(term) or term.args)]
         arrays = [shape for shape in parts if shape]
         if name in IDENTITIES:
-            return (n := self._new()), n
+            is_sized = head(term).endswith("_{#}") and term.argument.op == "var"
+            return (n := term.argument if is_sized else self._new()), n
         if name == TRANSPOSE:
             return arrays[0][::-1] if arrays else None
         if head(term) and (rank := self.rank(term)):

@@ -38,7 +38,7 @@ def failing(evidence: Evidence, *other_readings: Evidence) -> Finding:
         return needing or what_is_missing(evidence)
     if evidence.chain.said.unasserted and not evidence.is_equality:  # it may be the contradiction that is sought
         return needing or Finding("not-a-claim", f"it is not asserted ({evidence.chain.said.unasserted})")
-    if (reason := excuses.other_meaning(evidence)) and not _is_beyond_a_constant(evidence):
+    if (reason := excuses.absorbing(evidence)) and not _is_beyond_a_constant(evidence):
         return needing or Finding("other-notation", reason)
     if convention := liberty(evidence):
         return needing or Finding("other-notation", f"it seems to hold if {convention}")

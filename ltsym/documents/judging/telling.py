@@ -16,6 +16,7 @@ from ltsym.documents.judging.excuses import (
     unread_words,
     why_not_real,
 )
+from ltsym.documents.judging.shapes import IDENTITIES
 from ltsym.documents.judging.showing import shown
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.said import Reach
@@ -49,7 +50,7 @@ def is_telling(evidence: Evidence, edit: Edit) -> bool:
     holders, changed = edit.holders, changed_by(edit)
     if any(kind(each.pattern) == TRANSPOSE for each in evidence.chain.said.definitions):
         return False  # its models know no law by which Aᵀ = −A bears on a product
-    if _selects_by_an_equation(edit.step):
+    if _selects_by_an_equation(edit.step) or _may_be_the_identity(evidence, edit):
         return False
     if any(kind(t) == NORM and head(t)[len(NORM) + 2 : -1] not in NORMS for t in holders):
         return False  # it may count entries
@@ -97,6 +98,13 @@ def _may_use_a_known_law(evidence: Evidence, edit: Edit) -> bool:
         or _may_be_a_fixed_point(evidence, edit)
         or _scales_a_determinant(edit)
     )
+
+
+def _may_be_the_identity(evidence: Evidence, edit: Edit) -> bool:
+    """Its models do not know that I is its own inverse and square."""
+    values = [each.value for each in evidence.claim.definitions if each.pattern in subterms(changed_by(edit))]
+    is_it = any(kind(x) in IDENTITIES and "(" not in head(x) for x in (changed_by(edit), *values))
+    return is_it and edit.slip in (Slip.EXPONENT, Slip.FACTOR)
 
 
 def _is_a_law_of_its_function(step: Term) -> bool:
@@ -177,7 +185,10 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
         if any(word.startswith(("stationar", "exchangeab", "identical")) for word in unread_words(evidence, 1)):
             return False
         return is_next and not any(edit.old in subterms(side) for side in edit.result.args)
-    if edit.slip not in (Slip.CONSTANT, Slip.SIGN, Slip.EXPONENT) or any(map(is_unknown_function, edit.holders)):
+    is_a_point = edit.slip is Slip.CONSTANT and edit.new.op == "num" and "(" in head((edit.holders or [edit.old])[-1])
+    if edit.slip not in (Slip.CONSTANT, Slip.SIGN, Slip.EXPONENT):
+        return False
+    if any(map(is_unknown_function, edit.holders[:-1] if is_a_point else edit.holders)):
         return False
     if stems(edit.step) & evidence.chain.said.special or why_not_real(evidence) or _selects_by_an_equation(edit.step):
         return False

@@ -3,6 +3,7 @@
 Each symbol gets a name of its own, what the text says of it becomes a declaration, and the elaborator does the rest.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +13,7 @@ from itertools import combinations
 from ltsym.documents.judging.claims import Chain, Claim, is_vacuous
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.shapes import IDENTITIES, OF_SQUARES, Shapes
+from ltsym.documents.judging.usage import never_arrays
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.said import Property, Said
 from ltsym.elaborate.conventions import is_capital
@@ -39,6 +41,7 @@ _OF_MATRICES = ("psd", "positive definite", "symmetric", "invertible", "orthogon
 _OF_FUNCTIONS = ("convex", "strongly", "smooth", "lipschitz")
 _MATRIX_NORMS = {"2": "opnorm", "op": "opnorm", "\\mathrm{op}": "opnorm", "\\text{op}": "opnorm", "F": "frobenius"}
 _PROJECTIONS = ("Pi_{#}(#)", "proj_{#}(#)", "Proj_{#}(#)")
+_NORMAL = re.compile(r"~ \w*N")
 MAX_DOUBTFUL = 4  # capitals that may be numbers or matrices
 
 
@@ -62,13 +65,23 @@ def typed(chain: Chain, claim: Claim) -> "Typed | None":
         | scaling
         | {kind(t.args[1]) for t in parts if t.op == "apply" and kind(t) == atoms.TRANSPOSE}
     )
-    constants = [x for each in chain.said.properties for x in each.values]
-    matrices -= stems(*[t for t in parts if t.op == "range"], *constants)
+    constants = [x for each in chain.said.properties if each.words[0] != "~" for x in each.values]  # no covariance
+    matrices -= stems(*constants) | never_arrays(parts) - {*IDENTITIES}
     doubtful = sorted({kind(t) for t in parts if "(" not in head(t)} & matrices - sure)[:MAX_DOUBTFUL]
-    for numbers in (set(some) for count in range(len(doubtful) + 1) for some in combinations(doubtful, count)):
+
+    def posed(facts: Sequence[Term], numbers: set[str]) -> Typed | None:
         with suppress(SortError):
-            return Typed(terms[0], terms[1:], chain.said, random, matrices - numbers, numbers)
-    return None
+            return Typed(terms[0], facts, chain.said, random, matrices - numbers, numbers)
+        return None
+
+    choices = [set(some) for count in range(len(doubtful) + 1) for some in combinations(doubtful, count)]
+    if found := next(filter(None, (posed(terms[1:], numbers) for numbers in choices)), None):
+        return found
+    # A hypothesis may fit no sorts, as x ≥ 0 of a vector does not.
+    found = next(filter(None, (posed([], numbers) for numbers in choices)), None) if terms[1:] else None
+    for fact in terms[1:]:
+        found = found and (posed([*found.facts, fact], found.numbers) or found)
+    return found
 
 
 def _needs_theories(terms: Sequence[Term], said: Said, matrices: set[str]) -> bool:
@@ -168,7 +181,8 @@ class Typed:
         if self._is_projection(term):
             return tree("project", Tree("symbol", data=self._name(args[0])), self._tree(args[1]))
         if name in IDENTITIES and "(" not in head(term):
-            return named("I")
+            is_alone = any(kind(t) in OF_SQUARES and arguments(t) == (term,) for t in self.parts)  # nothing sizes it
+            return tree("identity", self._tree(args[0])) if is_alone and len(args) == 1 else named("I")
         if _is_gradient(term):
             if len((value := self._tree(_differentiated(term))).args) != 2:
                 raise InputError("the gradient of a random function has no declaration")
@@ -269,7 +283,7 @@ class Typed:
             member = function(NUMBER if self._is_on_numbers(symbol) else VECTOR, NUMBER)
             return reduce(lambda sort, _: tuple_of(sort), points[1:], member)
         if "(" in head(symbol) or symbol in self.bound:
-            return None
+            return _curried(points, VECTOR) if self._is_a_feature(symbol) else None
         if kind(symbol) in self.matrices or self._properties(symbol, *_OF_MATRICES) and is_capital(kind(symbol)):
             return _curried(points, MATRIX)
         return _curried(points, VECTOR) if self._is_vector(symbol) else None
@@ -282,6 +296,12 @@ class Typed:
         is_limit = any(t.op == "range" and symbol in t.free for t in self.parts)
         is_said = not symbol.args and kind(symbol) in self.said.vectors and not is_limit
         return is_said or head(symbol) in [head(_last_factor(x)) for x in rows]
+
+    def _is_a_feature(self, symbol: Term) -> bool:
+        """A function whose values are vectors, as φ(s, a) is in φ(s, a)ᵀθ, and whose points are none."""
+        points = [x for t in self._family(symbol) for x in arguments(t)]
+        is_of_labels = all(x.op in ("var", "num") and not self._is_vector(x) for x in points)
+        return bool(points) and is_of_labels and not is_capital(kind(symbol)) and self._is_vector(symbol)
 
     def _is_regular(self, symbol: Term) -> bool:
         """Whether it is a function of one point that has a gradient, or of which something is said."""
@@ -324,15 +344,21 @@ class Typed:
             spaces = [*["0..oo" for _ in labels[1:]], "R" if self._is_on_numbers(symbol) else f"R^{size}"]
             yield f"{name}: {', '.join(spaces)} -> R"
             yield from (self._say(name, said) for said in self._properties(symbol, *_OF_FUNCTIONS))
-        elif sizes and "(" not in head(symbol) and symbol not in self.bound:
+        elif sizes and ("(" not in head(symbol) or self._is_a_feature(symbol)) and symbol not in self.bound:
             space = f"R^({'*'.join(sizes)})" if sizes[1:] else f"R^{sizes[0]}"
-            kinds = self._properties(symbol, *_OF_MATRICES) if sizes[1:] else []
+            kinds = (self._properties(symbol, *_OF_MATRICES) or self._as_covariance(symbol)) if sizes[1:] else []
             if labels:
                 self.used += kinds[:1]
                 yield f"{name}: {', '.join(labels)} -> {f'{kinds[0].words}({sizes[0]})' if kinds else space}"
             else:
                 yield f"{name} in {space}"
                 yield from (self._say(name, said) for said in kinds)
+
+    def _as_covariance(self, symbol: Term) -> list[Property]:
+        """V is symmetric in N(μ, σ²V) and in N(μ, V⁻¹)."""
+        spreads = [factors(each.values[-1:]) for each in self.said.properties if _NORMAL.match(each.words)]
+        arrays = [[x for x in spread if stems(x) & self.matrices] for spread in spreads]
+        return [Property(symbol, "symmetric")] if [symbol] in arrays or [symbol**-1] in arrays else []
 
     def _random(self, name: str, symbol: Term, sizes: list[str]) -> Iterator[str]:
         if _is_information(symbol) and any(symbol in arguments(t)[:-1] for t in self.parts if kind(t) in _AVERAGES):

@@ -1,13 +1,14 @@
 """What the way in which a letter is written shows it to be: a number, a function, a vector or a round."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ltsym.documents.prose.in_force import passages
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.wording import ISLAND, letters_in
 from ltsym.syntax.latex_in.atoms import INNER, NORM, TRANSPOSE, arguments, head, kind, stems
-from ltsym.terms.sorts import BINDERS
+from ltsym.syntax.layout import factors
+from ltsym.terms.sorts import BINDERS, NUMBER
 from ltsym.terms.tree import Term, subterms
 
 _INCREMENT = re.compile(r"\s*\\Delta\s*(\\[a-z]+|[a-z])\s*(?:$|:?=|\\coloneqq|\\to|>\s*0)")
@@ -64,3 +65,13 @@ def used_as_numbers(term: Term) -> Iterator[str]:
             if term.op != "apply" and head(part) and "(" not in head(part) and not (is_index and part is term.args[0]):
                 yield head(part)
             yield from used_as_numbers(part)
+
+
+def never_arrays(parts: Sequence[Term]) -> set[str]:
+    """The letters that end a sum, bound a norm, or divide as they stand. An I that is always called is no identity."""
+    counted = {kind(x) for t in parts if t.op == "range" for x in subterms(t) if x.op == "var" and x.sort == NUMBER}
+    below = {x.name for t in parts if t.op == "div" for x in factors((t.denominator,)) if x.op == "var"}
+    below = {name for name in below if not name.startswith("bf")}
+    is_called = all("(" in head(t) for t in parts if kind(t) == "I" and t.sort == NUMBER)
+    radii = {t.right.name for t in parts if t.op in ("le", "lt") and kind(t.left) == NORM and t.right.op == "var"}
+    return counted | below | radii | ({"I"} if is_called else set())

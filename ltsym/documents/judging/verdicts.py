@@ -6,7 +6,7 @@ from dataclasses import replace
 from ltsym.documents.findings import CODES, FLAGS, Finding
 from ltsym.documents.judging.claims import Chain
 from ltsym.documents.judging.evidence import Evidence
-from ltsym.documents.judging.leaning import in_scope
+from ltsym.documents.judging.leaning import attempt, in_scope
 from ltsym.documents.judging.lemmas import refuted_as_stated
 from ltsym.documents.judging.optimisers import same_optimisers
 from ltsym.documents.judging.proving import prove, recording, ruled_out
@@ -23,7 +23,8 @@ from ltsym.kernel.replay import Certificate
 from ltsym.kernel.serial import dumps
 from ltsym.models.floats import quietly
 from ltsym.syntax.latex_in import vocabulary as tex
-from ltsym.syntax.latex_in.readings import CALL, INDEX, MAX_READINGS, POWER, Reading
+from ltsym.syntax.latex_in.atoms import stems
+from ltsym.syntax.latex_in.readings import BODY, CALL, INDEX, MAX_READINGS, POWER, Reading
 from ltsym.terms.build import conjuncts
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError
@@ -93,7 +94,9 @@ def _from_scope(chain: Chain, step: int, timeout: float) -> Finding | None:
     is_asserted = chain.task.arrow in FORWARDS and _may_prove(chain, step, reading)
     if not is_plain or not is_asserted:
         return None
-    return same_optimisers(chain, step, timeout) or in_scope(chain, step, reading.value, timeout)
+    found = same_optimisers(chain, step, timeout) or in_scope(chain, step, reading.value, timeout)
+    indexed = [each.value for each in chain.readings(step) if each.departures == {INDEX}]  # no vector has a power
+    return found or (attempt(chain, step, indexed[-1], [], timeout) if indexed and chain.arrays[0] else None)
 
 
 def _verdict_as_read(chain: Chain, step: int, timeout: float) -> Finding:
@@ -145,6 +148,8 @@ def _may_prove(chain: Chain, step: int, reading: Reading[Term]) -> bool:
     """Neither f(x + y) = f(x) + f(y) by taking f for a number, nor E[X²] ≤ E[X]² by taking the square inside."""
     if reading.departures & {CALL, POWER}:
         return False
+    if BODY in reading.departures and stems(reading.value) - stems(*filter(None, chain.sides)):
+        return False  # the short reading of max_x f(x) + g(x) is meant only where the chain has a free x elsewhere
     left, right = reading.value.args
     return left is not right or not any(POWER in other.departures for other in chain.readings(step))
 

@@ -79,7 +79,7 @@ def surroundings(task: Task, formulas: Iterable[str]) -> Surroundings:
             doubts.append("a definition")
     if None in facts.values():
         doubts.append("a hypothesis that is not about numbers")
-    doubts += map(_quoted, filter(None, [said.unasserted, said.required]))
+    doubts += map(_quoted, filter(None, [said.unasserted or said.doubted, said.required]))
     own = {name: kind for name, kind in natures.items() if name in letters}
     return Surroundings(conventions, tuple(filter(None, facts.values())), values, own, tuple(doubts))
 

@@ -78,6 +78,8 @@ _PREDICATE = re.compile(rf"{LISTED}(?:{IS}| equal| vanish| denote| m(?:in|ax)imi
 _RESPECTIVELY = re.compile(r"[^;]* and [^;]*respectively")
 _EMPTY = re.compile(rf"{LISTED}{IS} (?:the )?empty")
 _OF_AN_EVENT = re.compile(r"\b(?:event|probability|chance) that [^,.;:§]*")  # such as that an answer is wrong
+_ANOTHER_QUESTION = re.compile(r"\bwhether\b(?! (?:§|the following|this|these|it|we|one)\W)")
+_ABSURDITY = re.compile(r"\b(?:contradict\w*|absurd\w*|contrary|pretend\w*)")
 _CUE = re.compile(r"\b(?:let|define|set|put|write|suppose|assume|where|choos\w+)(?: that)?:? $")
 _FOR_SOME = re.compile(
     r"\b(?:some|one|a certain|a single|many|most|there (?:is|are|exists?)|find|choose|pick"
@@ -102,16 +104,29 @@ def read_prose(task: Task, numbers: frozenset[str], free: set[str], conventions:
     said.matrices |= conventions.subjects(Matter.VALUES, MATRIX)
     last_words = words.blanked(re.split(f"{OPEN}{words.DISPLAYED}[^{CLOSE}]*{CLOSE}", task.lead)[-1])
     own = " ".join([words.blanked(task.lead), *map(words.blanked, task.remarks), words.blanked(task.trail)])
-    further = " ".join(map(words.blanked, task.before[-NEAR:]))  # a question asked there is seldom this display
-    further = re.sub(r"\bwhether\b(?! (?:§|the following|this|these|it|we|one)\W)", "", further)
-    around = " ".join([further, *map(words.blanked, [*task.statement, *task.after])])
-    supposed = words.SUPPOSED.search(_OF_AN_EVENT.sub("", f"{own} {around}"))
-    supposed = supposed or words.APPROXIMATE.search(own) or words.COUNTERFACTUAL.search(own)
-    said.unasserted = supposed[0] if supposed else "its sentence could not be read" if UNREAD in task.lead else ""
+    said.unasserted, said.doubted = _against_asserting(task, own)
     clause = re.split(r", (?:we have|one has)\b", words.CONCLUDED.split(last_words)[-1])[-1]
     required = words.REQUIRED.search(clause) or re.search(r"\b(?:solv|deriv|equat(?:e|ing)|balanc|optim)\w*", own)
     said.required = required[0] if required else ""
     return said
+
+
+def _against_asserting(task: Task, own: str) -> tuple[str, str]:
+    """Words that speak of this display, and else words further off that may. A proof by contradiction reaches far."""
+
+    def around(back: int, ahead: int) -> str:
+        earlier = _ANOTHER_QUESTION.sub("", " ".join(map(words.blanked, task.before[-back:])))
+        later = map(words.blanked, [*task.statement, *task.after[:ahead]])
+        return _OF_AN_EVENT.sub("", " ".join([own, earlier, *later]))
+
+    far = around(NEAR, len(task.after))
+    near = words.SUPPOSED.search(around(2, 1)) or _ABSURDITY.search(far) or words.COUNTERFACTUAL.search(own)
+    rough = words.APPROXIMATE.search(own)
+    if rough and not (rough[0].startswith("approx") and "\\approx" in task.lead):  # else it has a sign for that
+        near = near or rough
+    doubt = words.SUPPOSED.search(far) or rough
+    unread = "its sentence could not be read" if UNREAD in task.lead else ""
+    return near[0] if near else unread, doubt[0] if doubt else ""
 
 
 @dataclass
@@ -236,9 +251,12 @@ class _Reading:
         sentence.read.add(int(found[0][1:]))
 
     def _is_quantified(self, part: Island, end: int) -> bool:
-        """Whether "for all f" follows, where f is an argument in the relation."""
+        """Whether "for all f" follows, where f is an argument in the relation, or is an unusual letter for an index."""
         found = _QUANTIFIER.match(self.sentence.words, end)
-        inner = {arg for claim in part.claims for t in subterms(claim) if "(" in head(t) for arg in arguments(t)}
+        parts = [t for claim in part.claims for t in subterms(claim)]
+        inner = {arg for t in parts if "(" in head(t) for arg in arguments(t)}
+        if found and re.search("all|every|each|any", found[0]) and self.sentence.stance(end - 1) == "assumed":
+            inner |= {x for t in parts for x in subscripts(t) if x.op == "var" and x.name not in INDEX_LETTERS}
         return bool(found and " for " in found[0] and inner.intersection(self.sentence.at(found["range"]).subjects))
 
     def _for_every(self, definition: Definition, end: int) -> Definition:

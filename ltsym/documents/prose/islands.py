@@ -148,7 +148,7 @@ def _read(pieces: Pieces, reader: Reader, conventions: Conventions, found: dict)
             return
         case ("\\sim",) if subjects:
             found |= {"shape": "drawn", "law": right}
-        case ("\\in",) if subjects and (space := _SPACE.fullmatch(right)):
+        case ("\\in",) if subjects and (space := _SPACE.fullmatch(right)) and not _NUMBERS.fullmatch(right):
             found["shape"] = "matrix" if "\\cdot" in space[1] else "vector"
             with suppress(InputError):
                 found["dimension"] = reader.expression(pieces_of(space[1]))

@@ -21,6 +21,9 @@ _WILD = re.compile(
 )
 _OF = re.compile(rf"\b(?:covariance matrix|hessian|jacobian)(?: matrix)? of {LISTED}")
 _COVARIANCE = re.compile(rf"{LISTED}(?:{IS}| denotes?) (?:the|its|their|an?) [a-z ]*covariance")
+_VECTOR_NAME = re.compile(r"[abguvwxyz](?![a-z])|theta|bf|beta|xi")
+_CALLED_A_VECTOR = re.compile(rf"\bvectors? (?:of [a-z ]+)?{MARK}|{LISTED}{IS} [a-z -]*vector")
+_GREEK_VECTORS = {"alpha", "gamma", "zeta"}  # more often numbers
 _ENDLESS = re.compile(r"countabl|\binfinit|\bseries\b")
 _INFINITE = re.compile(r"= ?[+-]?\\infty$|\\sim.*(?:Cauchy|Pareto)")
 _DEPENDING = re.compile(
@@ -58,7 +61,8 @@ def note_natures(sentence: Sentence, said: Said) -> None:
         is_placed = any(each.override.meaning == COMPLEX for each in declared(sentence.text))
         is_complex = not is_placed and re.search(r"(?<!more )(?<!less )(?<!too )\bcomplex\b", sentence.words)
         objects = _named_in(sentence, _OF)
-        has_capitals = any(name.removeprefix("bf")[:1].isupper() for name in named - objects)
+        letters = {name for part in sentence.islands for name in part.letters} - {"bbR"}
+        has_capitals = any(name.removeprefix("bf")[:1].isupper() for name in (named | letters) - objects)
         said.matrices |= {
             name for name in named if is_complex or _may_be_matrix(name, has_capitals) and name not in objects
         }
@@ -73,7 +77,9 @@ def note_natures(sentence: Sentence, said: Said) -> None:
         said.generic |= named
     said.draws.random |= _named_in(sentence, _CALLED_RANDOM) | _named_in(sentence, _FROM_THE_DATA)
     if re.search(r"\bvectors?\b", sentence.words):
-        said.vectors |= {name for name in named if name[0] in "abguvwxyz" or name.startswith(("theta", "bf"))}
+        said.vectors |= {name for name in named if _VECTOR_NAME.match(name)} | _named_in(
+            sentence, _CALLED_A_VECTOR
+        ) & _GREEK_VECTORS
     said.generic |= {name for name in _named_in(sentence, _CONSTANT) if name[0] in "cCK"}
     for part in sentence.islands:
         names = {kind(x) for x in part.subjects}

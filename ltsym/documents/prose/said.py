@@ -92,6 +92,7 @@ class Said:
     may_be_infinite: bool = False  # whether the text speaks of infinite sets or series
     is_constrained: bool = False  # whether it speaks of optimising within a set
     unasserted: str = ""  # the words that make the whole display a supposition or an approximation
+    doubted: str = ""  # such words that are likelier about something else: they only stand in the way of an error
     required: str = ""  # the words that may make one of its relations a condition
 
     @property

@@ -76,11 +76,12 @@ SUPPOSED = _any_of(
 )
 REQUIRED = _any_of(
     "solv* solutions? roots?_of equat(?:e|ing|ion) requir* needs? wants? provided iff only_if unless whenever when "
-    "for_which such_that so_that satisf* ensur* suffic* enough conditions? constraints? balanc* must if "
+    "for_which such_that so_that satisf* ensur* suffic* enough conditions?(?!_number) constraints? balanc* must if "
     "(?<!by_)(?<!under_)(?<!from_)assum* suppose"
 )
 APPROXIMATE = _any_of(
-    "approximat* rough* heuristic* asymptotic* up_to_(?:a_)?(?:const|log|lower|first|second)* ignor* neglect* "
+    "approximat* rough* heuristic* asymptotic(?!_(?:co)?variance)(?:s|ally)? "
+    "up_to_(?:a_)?(?:const|log|lower|first|second)* ignor* neglect* "
     "to_(?:first|second|leading)_order (?:lower|higher)[_-]order (?:replac|renam|redefin|reparam)* "
     "dominant_terms? leading_terms? abus* lineari[sz]ing rescaling(?=_§) semiring finite_field integer_division "
     "in_(?:binary|octal|hexadecimal|base_\\w+)(?=[,:]) "

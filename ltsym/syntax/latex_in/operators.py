@@ -151,17 +151,17 @@ def _big_operator(cursor: Cursor) -> Term:
     bound, end = {x.name for x, _ in head}, cursor.at
     minus = cursor.take("-")
     factors = cursor.product()
+    points = [x for x, _ in head if op in ("sup", "inf") and not cursor.reader.alone]
+    later = _later_summands(cursor, bound, start, points, mul(factors))
     outside: list[Term] = []
     last = next((factor for factor in reversed(factors) if bound & used(factor)), None)
     may_end = op != "sum" and last and last is not factors[-1] and kind(last) != TRANSPOSE  # a row needs its column
-    if may_end and not cursor.reader.choices.unusual(BODY, spell(cursor.pieces[start:end])):
+    if may_end and not later and not cursor.reader.choices.unusual(BODY, spell(cursor.pieces[start:end])):
         while not bound & used(factors[-1]):
             outside.insert(0, factors.pop())
     if cursor.reader.alone and any(op == "prod" or factor.op not in ("num", "sqrt") for factor in outside):
         raise Unreadable(f"it is not clear where the body of {spell(cursor.pieces[start:end])} ends; add brackets")
-    terms = [-mul(factors) if minus else mul(factors)]
-    points = [x for x, _ in head if op in ("sup", "inf") and not cursor.reader.alone]
-    terms += _later_summands(cursor, bound, start, points, terms[0]) if not outside else []
+    terms = [-mul(factors) if minus else mul(factors), *later]
     points = [x for x in points if is_whole(x, terms)]
     term = substitute(add(terms), {PI: _POLICY}) if _POLICY.name in bound else add(terms)
     for x, domain in reversed(head):

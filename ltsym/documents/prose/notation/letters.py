@@ -129,8 +129,12 @@ _COMPLEX = (
     rf"complex(?:[ -]valued)?(?: random)?(?: {_NUMBER}|(?=[.,;]|$| and| with))"
     rf"|imaginary(?: unit| {_NUMBER})?|roots? of unity|characteristic functions?|fourier (?:transform|coefficient)s?"
 )
+_NO_VERB = "".join(
+    rf"(?<!\b{word} )" for word in "is be are we us can could may will must should to and then now first just".split()
+)
 _SETS = (
-    r"(?:(?:sub)?sets|(?<=[a-z,] )(?<!is )(?<!be )(?<!are )(?:sub)?set|events?|class(?:es)?|collections?|subspaces?"
+    rf"(?:(?<!\band )(?:sub)?sets|(?<=[a-z,] ){_NO_VERB}(?<!ally )(?<!simply )(?:sub)?set"
+    r"|events?|class(?:es)?|collections?|subspaces?"
     r"|intervals?|bod(?:y|ies)|balls?|cones?|polytopes?|regions?|famil(?:y|ies))(?! (?:size|to)\b)"
 )
 _NOT_COMMUTING = (

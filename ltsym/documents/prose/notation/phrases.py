@@ -30,6 +30,10 @@ _ADJECTIVES = (
 _RANGE = math(r"\\?[A-Za-z]+(?:\\geq?|>) ?\d+")
 # A comma may go on to something else: "random variables, K ≥ 2", "random variables, A a finite set".
 _APPOSING = rf",(?!(?<=s,) {_RANGE}| {LIST} (?:an?|the|be|denotes?)\b)"
+# The X of "the event X ≤ x" is no set, nor that of X ∈ S = {...}.
+_OF_A_VALUE = re.compile(
+    math(rf"{LETTER}{SCRIPTS}(?:(?:[<>]|\\[lg]e(?![a-z])){WITHIN}*|\\in ?{LETTER}={WITHIN}*|=[a-z\d])")
+)
 MEANS = re.compile(
     r"\b(?:denot|mean(?:s|t)\b|we mean|stands? for|writ(?:e|ten|ing)|refers? to|defin|reserve|understood)"
 )
@@ -66,7 +70,7 @@ def letters_named(marked: str) -> list[str]:
 
 def sets_in(marked: str) -> list[str]:
     """S may be a set while S_n is a sum, so these keep the shape of their subscripts."""
-    return [name for name in subjects_in(marked) if is_capital(name)]
+    return [name for name in subjects_in(_OF_A_VALUE.sub("", marked)) if is_capital(name) and "|" not in name]
 
 
 def described(text: str, noun: str, before: str | None = None) -> str:
