@@ -9,8 +9,8 @@ from ltsym.documents.judging import proving
 from ltsym.kernel.logic import ABSURD
 
 
-def documents(label):
-    lines = (Path(__file__).parent / "scopes.txt").read_text(encoding="utf-8").splitlines()
+def documents(label, name="scopes.txt"):
+    lines = (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines()
     return [line.partition(" ")[2] for line in lines if line.startswith(f"{label} ")]
 
 
@@ -42,6 +42,28 @@ def test_a_step_that_unread_words_make_true_is_no_error(check, text):
 @pytest.mark.parametrize("text", documents("flagged"))
 def test_a_slip_is_flagged(check, text):
     assert check(text).steps[-1].severity in ("error", "warning")
+
+
+def in_its_proof(check, statement, step=r"2u \le 2v"):
+    proof = rf"\begin{{proof}} First, \[ {step}. \] Then \[ 3p \le q^2. \] \end{{proof}}"
+    steps = check(rf"\begin{{theorem}} {statement} \end{{theorem}} {proof}", timeout=1).steps
+    return steps[-2].status
+
+
+@pytest.mark.parametrize("statement", documents("claims", "theorems.txt"))
+def test_a_proof_does_not_assume_what_its_theorem_claims(check, statement):
+    assert in_its_proof(check, statement) != "proved"
+
+
+@pytest.mark.parametrize("statement", documents("assumes", "theorems.txt"))
+def test_a_proof_has_the_hypotheses_of_its_theorem(check, statement):
+    assert in_its_proof(check, statement) == "proved"
+
+
+def test_a_property_in_words_may_be_the_claim(check):
+    step = r"f(x/2+y/2) \le f(x)/2+f(y)/2"
+    assert in_its_proof(check, "The function $f$ is convex.", step) != "proved"
+    assert in_its_proof(check, r"If $f$ is convex, $w \le z$.", step) == "proved"
 
 
 def test_a_proof_lists_the_facts_that_it_needs_and_how_each_stands(check):

@@ -102,7 +102,8 @@ class Chain:
         events = {t.args[-1] for t in parts if kind(t) == PROBABILITY and t.args}
         self.said.facts = [fact for fact in self.said.facts if fact not in events]  # the text only spoke of them
         self.said.facts += _of_each_value(self.said.values, filter(None, self.sides))
-        self.said.facts += _among_all_points(self.said.facts, [side for side in self.sides if side])
+        if not self.said.is_constrained:
+            self.said.facts += _among_all_points(self.said.facts, [side for side in self.sides if side])
         self.said.definitions[:0] = sample_means(self.said.averages, filter(None, self.sides))
         for each in self.known_definitions if not stems(*filter(None, self.sides)).isdisjoint(AVERAGES) else ():
             if each.pattern.op == "var" and outside_averages(each.value) & {*self.said.draws.random, *RANDOM_LETTERS}:

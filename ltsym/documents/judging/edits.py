@@ -122,6 +122,7 @@ def edits(step: Term) -> Iterator[Edit]:
     alphabet = _Alphabet(
         list(dict.fromkeys([*[t for t in parts if t.op == "num" and t.value], *map(lift, (1, 2, 4))])),
         sorted(named, key=lambda t: not bound.isdisjoint(t.free))[: 2 * MAX_SYMBOLS],
+        [t for t in parts if _is_one_off(t)],
     )
 
     def at(side: int, variants: Callable[[Term, list[Term]], Variants]) -> Iterator[Edit]:
@@ -169,6 +170,10 @@ def _repeated(single: list[Edit]) -> Iterator[Edit]:
             yield replace(first, again=tuple(other.path for other in others))
 
 
+def _is_one_off(term: Term) -> bool:
+    return term.op == "add" and term.args[1:] in ((ONE,), (-ONE,)) and is_symbol(term.args[0])
+
+
 def _is_denominator(term: Term, holders: list[Term]) -> bool:
     return bool(holders) and holders[-1].op == "div" and holders[-1].denominator is term
 
@@ -190,6 +195,7 @@ class _Alphabet:
 
     numbers: list[Term]
     symbols: list[Term]
+    shifted: list[Term]  # such as n − 1
 
     def retyped(self, term: Term, holders: list[Term]) -> Variants:
         """One sign or digit is wrong, missing or too many."""
@@ -221,8 +227,9 @@ class _Alphabet:
             yield term.args[0], Slip.EXPONENT
         elif term.op not in ("num", "neg") and parent != "pow":
             yield from ((new, Slip.EXPONENT) for new in (term**2, sqrt(term)))
-        if term.op == "add" and term.args[1:] in ((ONE,), (-ONE,)) and is_symbol(term.args[0]) and parent == "div":
-            yield term.args[0], Slip.CONSTANT  # off by one
+        if parent == "div":
+            yield from [(term.args[0], Slip.CONSTANT)] if _is_one_off(term) else []
+            yield from ((new, Slip.CONSTANT) for new in self.shifted if new.args[0] is term)
         if term.op == "div":
             yield term.numerator, Slip.FACTOR if term.denominator.free else Slip.CONSTANT
         if term.op == "mul":

@@ -228,6 +228,7 @@ def _suits(role: Role, sentence: Sentence, mark: re.Match[str], is_definition: b
     is_assumed = bool(_SETTING_UP.search(before)) and not words.CONCLUDED.search(before)
     if role is Role.STATEMENT:
         is_run = bool(_RUNNING.search(_GOING_ON.split(before)[-1])) and sentence.at(mark[0]).signs == ("=",)
+        is_assumed = is_assumed and not sentence.concludes(mark.start())
         return is_assumed or is_run or is_definition and _is_defining(before)
     if role is Role.RESULT:
         return not is_assumed or bool(re.search(r"\b(?:have|has|holds)\b", before))

@@ -24,7 +24,17 @@ from ltsym.documents.prose.natures import note_natures, witnesses
 from ltsym.documents.prose.passages import Task
 from ltsym.documents.prose.revisions import note_old_values, reconcile, withdraw
 from ltsym.documents.prose.said import Definition, Doubt, Reach, Said
-from ltsym.documents.prose.sentence import IS, LISTED, MARK, PLAIN_END, SOME, Place, Sentence, read_sentence
+from ltsym.documents.prose.sentence import (
+    IN_THE_THEOREM,
+    IS,
+    LISTED,
+    MARK,
+    PLAIN_END,
+    SOME,
+    Place,
+    Sentence,
+    read_sentence,
+)
 from ltsym.documents.reading.outline import CLOSE, OPEN, UNREAD
 from ltsym.elaborate.conventions import MATRIX, RANDOM, RANDOM_LETTERS, Conventions, Matter
 from ltsym.kernel.calculus import derivative
@@ -214,7 +224,7 @@ class _Reading:
     def _relation(self, found: re.Match[str], part: Island) -> None:
         sentence = self.sentence
         stance = sentence.stance(found.start())
-        if words.APPOSED.search(sentence.words, 0, found.start()) and sentence.place is Place.STATEMENT:
+        if words.APPOSED.search(sentence.words, 0, found.start()) and sentence.place in IN_THE_THEOREM:
             stance = "stated" if part.subjects and part.signs == ("=",) and not part.is_displayed else stance
         if part.signs[:1] in (("=",), (tex.DEFINES,)):
             self.said.events = {x: event for x, event in self.said.events.items() if x not in part.subjects}

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ltsym.documents.prose import wording as words
+from ltsym.documents.prose.conclusions import may_conclude
 from ltsym.documents.prose.islands import is_range, is_symbol
 from ltsym.documents.prose.lasting import OF_LETTERS
 from ltsym.documents.prose.notation import Declaration, Extent, declared
@@ -28,8 +29,8 @@ def passages(task: Task) -> Iterator[tuple[str, Place, int]]:
     far = len(task.before) + 1
     yield from ((text, Place.DISTANT, far) for text in task.distant if text not in (*task.before, *task.assumed))
     yield from ((text, Place.EARLIER, max(far, NEAR + 1)) for text in task.assumed)
-    parts = _parts(task.statement)
-    yield from ((text, Place.PART if text in parts else Place.STATEMENT, 0) for text in task.statement)
+    places = _places(task.statement)
+    yield from ((text, places.get(text, Place.STATEMENT), 0) for text in task.statement)
     for age, text in zip(range(len(task.before), 0, -1), task.before, strict=True):
         yield text, Place.NEAR if age <= NEAR else Place.EARLIER, age
     yield task.lead, Place.OWN, 0
@@ -44,6 +45,10 @@ def prose_of(task: Task) -> str:
 
 
 @lru_cache(maxsize=256)
+def _places(statement: tuple[str, ...]) -> dict[str, Place]:
+    return dict.fromkeys(may_conclude(statement), Place.CLAIM) | dict.fromkeys(_parts(statement), Place.PART)
+
+
 def _parts(statement: tuple[str, ...]) -> set[str]:
     """The sentences of a theorem that hold for one of its claims only. Which is being proved is not read."""
     cases = {text: words.letters_in(found[1])[:1] for text in statement if (found := _CASE.match(text))}

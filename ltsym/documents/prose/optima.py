@@ -20,6 +20,7 @@ MINIMISERS = [
 _CONFINED = re.compile(r"\b(?:over|among|within|subject|constrain|feasible|class|domain|set|local|empirical risk)")
 CONSTRAINED = re.compile(
     r"(?i:constrain|feasible|project|subject to|s\.t\.|\b(?:over|ball|simplex|domain|convex set|subset)\b)"
+    r"|arg ?\\?m(?:in|ax)[^.]*\b(?:such that|satisfying|with ⟦|among)"
     r"|\\Pi_|\\underset|\\m(?:in|ax)\\\{"
     r"|m(?:in|ax)_\{[^{}]*(?:\\in(?!f| ?\\mathbb\{R\}\^\{\w\}\})|\\[lg]e|[<>]|\\lVert)"
     r"|:(?!\\mathbb\{R\})[^:]{1,20}\\to|\\in ?(?:\\mathcal\{)?[CDKWX]\b"

@@ -111,7 +111,7 @@ def described(sentence: Sentence) -> Iterator[tuple[list[Island], str, int]]:
         if re.match(r"for most\b", text[end:]):
             continue
         if not _QUALIFIED.search(text, end) or text.startswith(("let", "suppose", "assume", "if")):
-            yield sentence.subject(found), said, end - 1
+            yield sentence.subject(found), said, found.end() + len(re.split(rf", {MARK}\.$", said)[0]) - 1
     for found in _MEASURED.finditer(text):
         if (noun := MEASURE_OF.search(text, 0, found.start())) and not sentence.at(found["x"]).count:
             yield [sentence.at(found["x"])], f" has {noun[1]} {found['value']}", found.end() - 1

@@ -8,7 +8,7 @@ from ltsym.documents.prose import properties
 from ltsym.documents.prose import wording as words
 from ltsym.documents.prose.islands import is_range, is_symbol
 from ltsym.documents.prose.said import Definition, Doubt, Reach, Said
-from ltsym.documents.prose.sentence import MARK, Place, Sentence
+from ltsym.documents.prose.sentence import IN_THE_THEOREM, MARK, Place, Sentence
 from ltsym.kernel.context import Context
 from ltsym.syntax.latex_in.atoms import kind
 from ltsym.terms.build import ZERO, eq, is_comparison, negation
@@ -156,7 +156,7 @@ def reconcile(sentence: Sentence, said: Said, facts: Sequence[Term], defined: Se
     if sentence.place in (Place.EARLIER, Place.NEAR, Place.OWN):
         _forget(said, _of_a_lemma(said, facts, defined))
     new = _limits(facts, defined)
-    said.supposed |= set(new) if sentence.place is Place.STATEMENT else set()
+    said.supposed |= set(new) if sentence.place in IN_THE_THEOREM else set()
     old = [limit for limit in _limits(said.facts, said.definitions) if limit not in new] if new else []
     is_renewed = bool(_RENEWING.search(sentence.words))
     clashes = [(a, b) for a in old for b in new if _excludes(a, b) or is_renewed and _are_rivals(a, b)]

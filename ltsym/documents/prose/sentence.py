@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from ltsym.documents.prose import wording as words
+from ltsym.documents.prose.conclusions import is_concluded
 from ltsym.documents.prose.islands import Island, island
 from ltsym.documents.prose.mentions import is_mentioned, subject_in
 from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Conventions
@@ -25,7 +26,11 @@ _RANGE_FOLLOWS = re.compile(r"\b(?:which|last|first|second|step|line|above|once)
 
 
 class Place(Enum):
-    DISTANT, STATEMENT, EARLIER, NEAR, OWN, TRAIL, AFTER, PART = range(8)  # the last is one of several in a theorem
+    DISTANT, EARLIER, NEAR, OWN, TRAIL, AFTER = range(6)
+    STATEMENT, CLAIM, PART = range(6, 9)  # in the theorem being proved: its set-up, the rest, and one of several parts
+
+
+IN_THE_THEOREM = (Place.STATEMENT, Place.CLAIM)
 
 
 @dataclass
@@ -67,7 +72,7 @@ class Sentence:
             return "withheld"  # it may be a case, or a denial
         if self.place in (Place.EARLIER, Place.NEAR) and words.REPORTED.search(self.words, start, position):
             return "withheld"
-        if self.place in (Place.STATEMENT, Place.EARLIER, Place.NEAR) and _ON_A_CONDITION.match(self.words, position):
+        if self.place in (*IN_THE_THEOREM, Place.EARLIER, Place.NEAR) and _ON_A_CONDITION.match(self.words, position):
             return "withheld"
         explained = max(start, self.words.rfind(" where ", start, position))  # what is to be shown, where ...
         is_wished = words.WISHED.search(self.words, explained, position)
@@ -87,8 +92,18 @@ class Sentence:
             is_aside = assumed and not re.search(r"\b(?:if|when|case)\b", before) and assumed > concluded
             return "assumed" if is_aside or self.opens_a_calculation and not concluded else "withheld"
         if concluded > max(assumed, conditional):
-            return "withheld" if self.place is Place.STATEMENT else "stated"
+            return "withheld" if self.place in IN_THE_THEOREM else "stated"
+        if self.place is Place.CLAIM and self.concludes(position):
+            return "withheld"
         return "assumed" if assumed or conditional else "stated"
+
+    def concludes(self, position: int) -> bool:
+        """Whether this is what the sentence claims, if it claims anything. What comes before a "then" is not."""
+        start, end = self.words.rfind(";", 0, position) + 1, (self.words + ";").index(";", position)
+        clause = self.words[start:end]
+        relations = [mark.start() for mark in re.finditer(MARK, clause) if self.at(mark[0]).signs]
+        is_a_premise = re.search(r"\b(?:then|implies)\b", self.words[position:])
+        return not is_a_premise and is_concluded(clause, position - start, relations)
 
     def _is_only_mentioned(self, start: int, position: int) -> bool:
         mark = re.compile(MARK).match(self.words, position)

@@ -1,0 +1,51 @@
+"""What a theorem claims, where no "then" marks it. Its proof must not assume that."""
+
+import re
+
+_TITLE = r"^(?:\W*(?:theorem|lemma|proposition|corollary|claim|fact)\b[ \d.]*)?(?:[\[(][^\])]*[\])])?[\W_]*?(?=[\w§])"
+_SETS_UP = re.compile(
+    rf"{_TITLE}(?:(?:now|also|further\w*|moreover|in addition|additionally|finally|we|and),? )*"
+    r"(?:(?P<naming>let|fix|consider|define|denote|write|set|put|take|choose|pick|recall)|suppose|assume|here|where)\b",
+    re.IGNORECASE,
+)
+_THEN = re.compile(rf"{_TITLE}then\b", re.IGNORECASE)
+_SUPPOSING = re.compile(r"\b(?:suppos|assum)e|\b(?:such|so) that|\bfor which")
+_WE_HAVE = re.compile(r"\b(?:we (?:\w+ )?have|one has|it (?:\w+ )?holds)\b|, so (?!that)|^\W*consequently")
+_VERB = re.compile(
+    r"\b(?:guarantees?|ensures?|achieves?|attains?|enjoys?|leads? to|satisf(?:y|ies)|there (?:is|are|exists?))\b"
+)
+_INTRODUCING = re.compile(r"\bthere (?:is|are|exists?)(?: (?!that)[a-z]+){0,3} $")  # the c > 0 of "there is a c > 0"
+_SUBORDINATE = (
+    r"(?:(?<!only )if(?! and only)|when\w*|where|for|given|with|under|provided|since|as long as"
+    r"|(?!following)\w+ing(?= §| (?:the|an?|that)\b))\b"
+)
+_LEADING = re.compile(rf"{_TITLE}(?:(?:and |then )?{_SUBORDINATE}[^,]*, )*")
+_CLAUSE = re.compile(rf"\b{_SUBORDINATE}|\b(?:let|assume|suppose)\b")
+
+
+def may_conclude(statement: tuple[str, ...]) -> tuple[str, ...]:
+    """Those from the first "Then" on, or else all."""
+    return statement[next((k for k, text in enumerate(statement) if _THEN.match(text)), 0) :]
+
+
+def is_concluded(clause: str, position: int, relations: list[int]) -> bool:
+    """Whether this lies in the main part of the clause. `relations` are the places of its relations."""
+    said = [found.end() for found in _WE_HAVE.finditer(clause)]
+    if setting := _SETS_UP.match(clause):
+        said = [end for end in said if setting["naming"] and not _SUPPOSING.search(clause, 0, end)]
+        if not said:
+            return False
+    leading = _LEADING.match(clause)
+    opening = leading.end() if leading else 0
+    verbs = [found.end() for found in _VERB.finditer(clause, opening)]
+    start = said[-1] if said else verbs[0] if verbs else opening
+
+    def is_main(at: int) -> bool:
+        for found in _CLAUSE.finditer(clause, start, at):
+            is_trailing = any(start <= place < found.start() for place in relations)
+            if is_trailing or not any(found.end() <= place < at for place in relations):
+                return False
+        return at >= start and not _INTRODUCING.search(clause, 0, at)
+
+    is_all_that_is_left = relations[-1:] == [position] and clause.rstrip().endswith(".")
+    return is_main(position) or is_all_that_is_left and not any(map(is_main, relations))
