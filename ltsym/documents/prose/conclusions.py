@@ -15,12 +15,11 @@ _VERB = re.compile(
     r"\b(?:guarantees?|ensures?|achieves?|attains?|enjoys?|leads? to|satisf(?:y|ies)|there (?:is|are|exists?))\b"
 )
 _INTRODUCING = re.compile(r"\bthere (?:is|are|exists?)(?: (?!that)[a-z]+){0,3} $")  # the c > 0 of "there is a c > 0"
-_SUBORDINATE = (
-    r"(?:(?<!only )if(?! and only)|when\w*|where|for|given|with|under|provided|since|as long as"
-    r"|(?!following)\w+ing(?= §| (?:the|an?|that)\b))\b"
-)
-_LEADING = re.compile(rf"{_TITLE}(?:(?:and |then )?{_SUBORDINATE}[^,]*, )*")
-_CLAUSE = re.compile(rf"\b{_SUBORDINATE}|\b(?:let|assume|suppose)\b")
+_CONJUNCTION = r"(?:(?<!only )if(?! and only)|when\w*|where|provided|since|as long as|let|assume|suppose)\b"
+_PREPOSITION = r"(?:for|given(?! by| as)|with|under|(?!following)\w+ing(?= §| (?:the|an?|that)\b))\b"
+_LEADING = re.compile(rf"{_TITLE}(?:(?:and |then )?(?:{_CONJUNCTION}|{_PREPOSITION})[^,]*, )*")
+_CLAUSE = re.compile(rf"\b(?:{_CONJUNCTION}|(?P<preposition>{_PREPOSITION}))")
+_FINITE = re.compile(r"(?<!which )(?<!that )\b(?:is|are|equals?|has|have|holds?|becomes?|can|reads)\b")
 
 
 def may_conclude(statement: tuple[str, ...]) -> tuple[str, ...]:
@@ -42,10 +41,11 @@ def is_concluded(clause: str, position: int, relations: list[int]) -> bool:
 
     def is_main(at: int) -> bool:
         for found in _CLAUSE.finditer(clause, start, at):
+            has_ended = found["preposition"] and _FINITE.search(clause, found.end(), at)
             is_trailing = any(start <= place < found.start() for place in relations)
-            if is_trailing or not any(found.end() <= place < at for place in relations):
+            if is_trailing or not has_ended and not any(found.end() <= place < at for place in relations):
                 return False
         return at >= start and not _INTRODUCING.search(clause, 0, at)
 
-    is_all_that_is_left = relations[-1:] == [position] and clause.rstrip().endswith(".")
+    is_all_that_is_left = relations[-1:] == [position] and not re.search(rf"\bfor\b|\b{_CONJUNCTION}", clause)
     return is_main(position) or is_all_that_is_left and not any(map(is_main, relations))

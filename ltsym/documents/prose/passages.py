@@ -105,10 +105,11 @@ def _marked(chain: Chain) -> str:
 
 
 def _restates(row: str, chain: Chain) -> bool:
-    """Whether a later row may be a lone equation for a symbol put another way, and so cannot be what it rests on."""
-    symbol = letters_in(spell(chain.sides[0]))[:1]
-    is_lone = len(chain.relations) == 1 and len(chain.sides[0]) <= 3 and chain.relations[0].text == "="
-    return is_lone and not _letters([row]).isdisjoint(symbol)
+    """Whether a later row may be a lone equation put another way, or solved, and so cannot be what it rests on."""
+    if [relation.text for relation in chain.relations] != ["="]:
+        return False
+    symbol = letters_in(spell(chain.sides[0]))[:1] if len(chain.sides[0]) <= 3 else []
+    return _letters([row]) <= _letters([_marked(chain)]) or not _letters([row]).isdisjoint(symbol)
 
 
 def _last_displayed(task: Task) -> str:
