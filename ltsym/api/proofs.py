@@ -9,7 +9,6 @@ from ltsym.proof.theorem import Theorem
 from ltsym.render.exposition import Words
 from ltsym.terms.build import TRUE
 from ltsym.terms.errors import InputError
-from ltsym.terms.scalars import has_operators
 from ltsym.theorems import index, proofs
 from ltsym.theorems.wording import reference
 
@@ -19,7 +18,7 @@ class Proof(language.Proof):
 
     def __init__(self, title: str = "", let: Any = (), given: Any = (), timeout: float = 10) -> None:
         super().__init__(title, let, given, timeout)
-        decide(TRUE, [h for h in self._given() if not has_operators(h)], timeout)  # refuses contradictory hypotheses
+        decide(TRUE, self._given(), timeout)  # refuses contradictory hypotheses
 
     def _theorem(self, name: str) -> Theorem:
         entry = index.find(name) or index.find(hints.key(name))

@@ -180,6 +180,8 @@ def test_words_stay_text():
         (lambda p: p.have("E[X*Y] = E[X]*E[Y]"), "declare 'Y random'"),
         (lambda p: Proof(let="X whatever"), "declares nothing"),
         (lambda p: Proof(given=["a > 1", "a < 0"]), "can never hold"),
+        (lambda p: Proof(let=["v in R^d"], given=["norm(v) <= -1"]), "can never hold"),
+        (lambda p: Proof(let=["X random"], given=["E[X] = 1", "E[X] = 2"]), "can never hold"),
         (lambda p: Proof(["X random"]), "title"),
     ],
 )
