@@ -205,6 +205,9 @@ def in_general(evidence: Evidence) -> str:
         return f"it may not be asserted ({words})"
     if reason := why_not_real(evidence) or _stale_definition(evidence):
         return reason
+    products = [factors(t) for t in subterms(evidence.claim.written) if t.op == "mul"]
+    if any(sum(kind(x) in chain.arrays[1] for x in parts) > 1 for parts in products):
+        return "its products of vectors may be cross products"
     if parts := [evidence.origins[x] for x in evidence.symbols if is_unexplained(evidence.origins[x])]:
         return f"{shown(parts[0])} was read only as some function of its letters"
     if any(map(is_integral, subterms(evidence.claim.written))):

@@ -23,6 +23,7 @@ from ltsym.kernel.context import Context
 from ltsym.kernel.logic import ABSURD
 from ltsym.kernel.replay import Certificate, obligation, replay
 from ltsym.search.operators.hints import Hint
+from ltsym.search.operators.scalars import is_scalar_fact
 from ltsym.search.operators.tactic import Search
 from ltsym.search.prover import solve
 from ltsym.syntax.latex_in.atoms import INTEGRAL, head, kind, stems
@@ -34,6 +35,7 @@ from ltsym.terms.build import (
     ZERO,
     absolute,
     all_of,
+    conjuncts,
     forall,
     ge,
     is_comparison,
@@ -46,7 +48,7 @@ from ltsym.terms.errors import InputError
 from ltsym.terms.lengths import declared_lengths
 from ltsym.terms.scalars import has_operators
 from ltsym.terms.sorts import BINDERS, NUMBER, POINT
-from ltsym.terms.substitution import substitute
+from ltsym.terms.substitution import body_at, substitute
 from ltsym.terms.tree import Term, node, subterms, var, variables
 
 _UNSHOWN = (*BINDERS, "apply", "finite", "nonempty", "converges", "or")  # conditions with these are summed up as one
@@ -210,6 +212,7 @@ def _is_proved(statement: Term, given: list[Term], timeout: float, hints: Sequen
 def _stands(certificate: Certificate) -> bool:
     """Contradictory hypotheses prove nothing. A search that has spent its budget must not cut these checks short."""
     given = (*certificate.given, *_instances(certificate.given))
+    given += tuple(_at_the_ends(certificate.given, Context().assume(*filter(is_scalar_fact, certificate.given))))
     if replay(certificate).status != "proved":
         return False
     plain = [fact for fact in given if not has_operators(fact)]
@@ -227,6 +230,15 @@ def _is_found(search: Callable[[], object]) -> bool:
     if watch.ran_out:
         raise OutOfTime
     return bool(found)
+
+
+def _at_the_ends(facts: Sequence[Term], context: Context) -> Iterator[Term]:
+    """Of those about each index of a range: X_{i+1} is not defined for each i up to n."""
+    for fact in (part for whole in facts for part in conjuncts(whole) if part.op == "forall"):
+        if is_finite_range(span := fact.domain) and context.evident(ge(span.high, span.low)):
+            ends = [body_at(fact, end) for end in span.args]
+            yield from (part for end in ends for part in conjuncts(end) if not has_operators(part))
+            yield from _at_the_ends(ends, context)
 
 
 def _instances(facts: Iterable[Term]) -> Iterator[Term]:
