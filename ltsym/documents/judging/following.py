@@ -12,6 +12,7 @@ from ltsym.documents.judging.leaning import applicable, from_premises, proved_ou
 from ltsym.documents.judging.licence import is_up_to_a_factor
 from ltsym.documents.judging.misses import proved_mending
 from ltsym.documents.judging.premises import Premise, given_means, premises
+from ltsym.documents.judging.recasting import recast, recastings
 from ltsym.documents.judging.rules import has_an_optimum
 from ltsym.documents.judging.telling import is_telling
 from ltsym.documents.judging.trials import Trial
@@ -33,7 +34,7 @@ from ltsym.documents.prose.wording import (
 from ltsym.letters import INDEX_LETTERS
 from ltsym.syntax.latex_in.atoms import AVERAGES, stems
 from ltsym.terms.build import MIRRORED, all_of, eq
-from ltsym.terms.tree import Term
+from ltsym.terms.tree import Term, mentions
 
 _FOLLOWS = re.compile(rf"(?!then){CONCLUDED.pattern}|\b(?:so|becomes|conclude)\b")
 # These may begin a claim that is only like the last.
@@ -111,12 +112,17 @@ def follows_when_turned(chain: Chain, step: int, timeout: float) -> str:
     written = chain.readings(step)[0].value
     if written.op == "eq" or has_an_optimum(written) or not written.left.free or not _may_be_turned(chain):
         return ""
-    if is_up_to_a_factor(chain.task, step) or _is_a_goal(chain, written) or holds_alone(chain, step, written):
+    positive = not all(mentions(side, ["abs"]) for side in written.args)  # what stands in bars may have either sign
+    if is_up_to_a_factor(chain.task, step) or _is_a_goal(chain, written):
+        return ""
+    if Trial(chain.claim(step, written)).is_plausible(positive=positive):
         return ""
     reverse = Term(MIRRORED[written.op], written.args)
     chosen = applicable(chain, step, reverse, timeout)[:3]
     found = proved_outright(chain, step, reverse, timeout) or from_premises(chain, step, reverse, chosen, timeout)
-    is_tight = found and Trial(with_premises(chain, chosen).claim(step, written)).is_plausible(positive=True)
+    if not found and (changes := recastings(chain, reverse)):
+        found = proved_outright(chain := recast(chain, changes), step, reverse, timeout)
+    is_tight = found and Trial(with_premises(chain, chosen).claim(step, written)).is_plausible(positive=positive)
     return advising(reverse.op) if found and not is_tight else ""
 
 

@@ -21,7 +21,7 @@ from ltsym.documents.judging.recurrences import unrollings
 from ltsym.documents.judging.rewriting import expanded
 from ltsym.documents.judging.shapes import IDENTITIES
 from ltsym.documents.judging.showing import shown
-from ltsym.documents.judging.telling import changed_by, is_telling
+from ltsym.documents.judging.telling import changed_by, is_telling, is_unlikely
 from ltsym.documents.judging.trials import Trial
 from ltsym.documents.judging.typed import Typed, typed
 from ltsym.documents.judging.unreal import NotReal
@@ -105,12 +105,25 @@ def mended_when_recast(chain: Chain, step: int, timeout: float) -> str:
     written = chain.readings(step)[0].value
     if written.op != "eq" or not (changes := recastings(chain, written)):
         return ""
-    other = recast(chain, changes)
+    return _mended_identity(recast(chain, changes), step, written, timeout)
+
+
+def mended_as_written(chain: Chain, step: int, timeout: float) -> str:
+    """A definition that is put in may hide that two places were meant to be alike."""
+    written = chain.readings(step)[0].value
+    if written.op != "eq" or expanded(written, chain.definitions, {}) is written:
+        return ""
+    is_false = Trial(chain.claim(step, written)).failure
+    return _mended_identity(chain.folding(chain.definitions), step, written, timeout) if is_false else ""
+
+
+def _mended_identity(other: Chain, step: int, written: Term, timeout: float) -> str:
     evidence = Evidence(other, step, Trial(other.claim(step, written)), timeout)
     if evidence.trial.conflicting or evidence.trial.untested or absorbing(evidence):
         return ""
     found = [edit for edit in certain_mendings(evidence) if edit.side and edit.slip in _RETYPED]
-    telling = [edit for edit in found if is_telling(evidence, edit) and not alike(*edit.result.args)]
+    telling = [edit for edit in found if is_telling(evidence, edit) or is_unlikely(evidence, edit)]
+    telling = [edit for edit in telling if not alike(*edit.result.args)]
     return next((edit.advice() for edit in telling[:MAX_PROOFS] if attempt(other, step, edit.result, [], timeout)), "")
 
 

@@ -15,7 +15,9 @@ from ltsym.documents.judging.fixes import likeliest
 from ltsym.documents.judging.telling import for_an_edit, is_telling, is_unlikely
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.said import Reach
-from ltsym.syntax.latex_in.atoms import AVERAGES, kind, stems
+from ltsym.kernel.context import Context
+from ltsym.syntax.latex_in.atoms import AVERAGES, DERIVATIVE, kind, stems
+from ltsym.terms.build import gap
 from ltsym.terms.tree import Term, subterms
 
 T = TypeVar("T")
@@ -86,6 +88,7 @@ def _one_edit(evidence: Evidence) -> str | None:
     if not evidence.is_equality or not evidence.mendings or not evidence.fails_always:
         return None
     is_equation = len(evidence.symbols) == 1 or not all(side.free for side in written.args)
+    is_equation &= not (kind(written.left) == DERIVATIVE and bool(written.right.free))
     if evidence.is_alone and is_equation and written.size < SMALL + 4 and not evidence.is_impossible:
         return None
     telling = [edit for edit in likeliest(evidence) if is_telling(evidence, edit)]
@@ -140,8 +143,10 @@ def has_an_optimum(step: Term) -> bool:
     r"Let $c > 0$. \[ \sqrt{c} + \sqrt{2c} = (1 + \sqrt2)\sqrt{c} = \tfrac52\sqrt{c} \]",
 )
 def _never_equal(evidence: Evidence) -> str | None:
-    if not evidence.is_equality or evidence.is_alone or evidence.one_sided or not evidence.is_impossible:
+    if not evidence.is_equality or evidence.is_alone or not evidence.is_impossible:
         return None
+    if evidence.one_sided:  # unless they cancel, it may be a value that is being tried
+        return _UNREAD_FACT if Context().normal(gap(evidence.statement)).rational else None
     return "" if evidence.has_a_fixed_ratio else "it may be an approximation"
 
 

@@ -18,7 +18,13 @@ from ltsym.documents.judging.following import (
 )
 from ltsym.documents.judging.forms import FORMS
 from ltsym.documents.judging.looks import Look, Sign
-from ltsym.documents.judging.misses import mended_by_a_theory, mended_implication, mended_unrolling, mended_when_recast
+from ltsym.documents.judging.misses import (
+    mended_as_written,
+    mended_by_a_theory,
+    mended_implication,
+    mended_unrolling,
+    mended_when_recast,
+)
 from ltsym.documents.judging.rules import SMALL, Rule, registering
 from ltsym.documents.judging.sketches import Sketch, restated, sketched
 from ltsym.documents.judging.telling import cancels, changed_by, is_telling
@@ -223,6 +229,16 @@ def _shows_in_a_sketch(evidence: Evidence, edit: Edit) -> bool:
 )
 def _spelt_out(look: Look) -> Sign | None:
     fix = mended_when_recast(look.chain, look.step, look.timeout) if look.is_open_claim else ""
+    return Sign("the two sides seem to differ", fix) if fix else None
+
+
+@rule(
+    "as-written",
+    "one small edit makes the sides equal, with no definition put in",
+    r"Let $m(x) = g(x, y)$. \[ r = x\,m(1) + (1 - x)\,m(0) = m(0) + x\,(m(2) - m(0)) \]",
+)
+def _as_written(look: Look) -> Sign | None:
+    fix = mended_as_written(look.chain, look.step, look.timeout) if look.is_open_claim else ""
     return Sign("the two sides seem to differ", fix) if fix else None
 
 

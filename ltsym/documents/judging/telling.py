@@ -24,6 +24,7 @@ from ltsym.documents.prose.wording import TWO_VALUED
 from ltsym.elaborate.conventions import NORMS, is_capital, rebuilt
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
+    DERIVATIVE,
     EXPECTATION,
     INNER,
     NORM,
@@ -206,10 +207,12 @@ def is_unlikely(evidence: Evidence, edit: Edit) -> bool:
 
 
 def _may_be_two_valued(evidence: Evidence, edit: Edit) -> bool:
-    """No one brings in a cube for that reason, nor is a distance 0 or 1."""
+    """No one brings in a cube for that reason, nor is a distance 0 or 1, nor what is differentiated."""
     changed = changed_by(edit)
     is_a_distance = head(changed) in (NORM, NORM + "_{2}") and changed.args[-1].op == "add"
     if edit.slip is Slip.EXPONENT and (edit.side and literal(edit.old) == 3 or is_a_distance):
+        return False
+    if DERIVATIVE in stems(edit.step):
         return False
     return any(TWO_VALUED.search(doubt.text) and doubt.touches(letters_of(changed)) for doubt in all_doubts(evidence))
 
