@@ -120,7 +120,7 @@ def test_rows_of_one_display_do_not_prove_each_other(check):
     first, second = check(r"\begin{align*} x &= y+1 \\ y &= x-1 \end{align*}").steps
     assert (first.status, second.status) == ("skipped", "proved")
     first, solved = check(r"\begin{align*} 2u+1 &= 2v+2w+1 \\ u &= v+w \end{align*}").steps
-    assert (first.status, solved.status) == ("skipped", "proved")
+    assert (first.status, solved.status) == ("undecided", "proved")
 
 
 def test_a_message_names_only_what_the_author_wrote(check):

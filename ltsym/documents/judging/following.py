@@ -19,7 +19,7 @@ from ltsym.documents.judging.trials import Trial
 from ltsym.documents.prose.facts import known
 from ltsym.documents.prose.islands import is_symbol, island
 from ltsym.documents.prose.passages import Task
-from ltsym.documents.prose.scope import Role
+from ltsym.documents.prose.scope import Fact, Role
 from ltsym.documents.prose.wording import (
     CONCLUDED,
     DEFINING,
@@ -34,11 +34,16 @@ from ltsym.documents.prose.wording import (
 from ltsym.letters import INDEX_LETTERS
 from ltsym.syntax.latex_in.atoms import AVERAGES, stems
 from ltsym.terms.build import MIRRORED, all_of, eq
-from ltsym.terms.tree import Term, mentions
+from ltsym.terms.tree import Term
 
 _FOLLOWS = re.compile(rf"(?!then){CONCLUDED.pattern}|\b(?:so|becomes|conclude)\b")
 # These may begin a claim that is only like the last.
 _ANOTHER = re.compile(r"\b(?:similar|likewise|converse|other|also|symmetr|same|case|(?:if|when|for)\b)")
+_SUBJECT = re.compile(r"\W*(?:(?:for|with|in) [a-z][^,]*,|[a-z][a-z' -]* (?:is|achieves|satisfies))\W*$")
+_GOING_ON = re.compile(
+    rf"{CONCLUDED.pattern}|\b(?:so|we|this|that|these|it|which|all|any|every|each|particular|words|summary|total)\b"
+)
+_IMPROVED = re.compile(r"\b(?:sharper|tighter|better|more careful|improved|refined|instead)\b")
 _CONVERSE = re.compile(
     r"converse|reverse|opposite|other (?:hand|direction|way)|tight|match|equality|case|contra"
     r"|same|similar|likewise|symmetr|swap|(?:ex|inter)chang"
@@ -56,7 +61,7 @@ def mended_from_scope(chain: Chain, step: int, timeout: float) -> str:
     may_require = chain.said.required or may_be_asked_for(task)
     if (may_define or may_require and is_alone) and not is_derived or not written.right.free:
         return ""
-    if _has_a_case_of_its_own(chain):
+    if _has_a_case_of_its_own(chain) or is_alone and is_another_claim(task):
         return ""
     if not written.left.free or not means and holds_alone(chain, step, written):
         return ""
@@ -101,10 +106,16 @@ def _may_be_turned(chain: Chain) -> bool:
 
 
 def _is_a_goal(chain: Chain, written: Term) -> bool:
-    """Whether the text has set out to show it, or the equation of which it is one half."""
+    """Whether the text has set out to show it, or it is one half of an equation."""
     forms = {written, eq(*written.args), eq(*written.args[::-1])}
     goals = [fact for fact in chain.task.facts if fact.role is Role.EARLIER and WISHED.search(fact.sentence)]
-    return any(forms.intersection(island(fact.marked, chain.numbers, chain.conventions).claims) for fact in goals)
+
+    def states(facts: Sequence[Fact], claims: set[Term]) -> bool:
+        return any(claims.intersection(island(fact.marked, chain.numbers, chain.conventions).claims) for fact in facts)
+
+    halves = {Term(MIRRORED[written.op], written.args), Term(written.op, written.args[::-1])}
+    earlier = [fact for fact in chain.task.facts if fact.role is Role.EARLIER and not fact.is_cited]
+    return states(goals, forms) or len(chain.task.relations) == 1 and written.op != "eq" and states(earlier, halves)
 
 
 def follows_when_turned(chain: Chain, step: int, timeout: float) -> str:
@@ -112,17 +123,14 @@ def follows_when_turned(chain: Chain, step: int, timeout: float) -> str:
     written = chain.readings(step)[0].value
     if written.op == "eq" or has_an_optimum(written) or not written.left.free or not _may_be_turned(chain):
         return ""
-    positive = not all(mentions(side, ["abs"]) for side in written.args)  # what stands in bars may have either sign
-    if is_up_to_a_factor(chain.task, step) or _is_a_goal(chain, written):
-        return ""
-    if Trial(chain.claim(step, written)).is_plausible(positive=positive):
+    if is_up_to_a_factor(chain.task, step) or _is_a_goal(chain, written) or holds_alone(chain, step, written):
         return ""
     reverse = Term(MIRRORED[written.op], written.args)
     chosen = applicable(chain, step, reverse, timeout)[:3]
     found = proved_outright(chain, step, reverse, timeout) or from_premises(chain, step, reverse, chosen, timeout)
     if not found and (changes := recastings(chain, reverse)):
         found = proved_outright(chain := recast(chain, changes), step, reverse, timeout)
-    is_tight = found and Trial(with_premises(chain, chosen).claim(step, written)).is_plausible(positive=positive)
+    is_tight = found and Trial(with_premises(chain, chosen).claim(step, written)).is_plausible(positive=True)
     return advising(reverse.op) if found and not is_tight else ""
 
 
@@ -134,8 +142,12 @@ def may_be_asked_for(task: Task) -> bool:
 
 
 def is_another_claim(task: Task) -> bool:
-    """Whether its sentence has a condition of its own, as the second part of a lemma has."""
-    return bool(re.search(r"\bif\b.*\bthen\b", blanked(task.lead)))
+    """Whether its sentence has a condition or a subject of its own, as "The unbiased version is" has."""
+    words = blanked(task.lead)
+    if any(fact.role is Role.CONCLUSION or fact.is_cited for fact in task.facts):
+        return False
+    has_a_subject = _SUBJECT.match(words) and not _GOING_ON.search(words)
+    return bool(has_a_subject or _IMPROVED.search(words) or re.search(r"\bif\b.*\bthen\b", blanked(task.lead)))
 
 
 def _is_derived(task: Task) -> bool:

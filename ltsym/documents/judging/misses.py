@@ -57,12 +57,17 @@ def mended_implication(chain: Chain, step: int, timeout: float) -> str:
     if after is not written or not is_comparison(before):
         return ""
     had_a_value = before.op == "eq" and before.left is written.left and not before.right.free  # in the case before
-    if not chain.task.arrow and (had_a_value or _ANOTHER_CASE.search(chain.task.lead)):
+    if not chain.task.arrow and (had_a_value or _ANOTHER_CASE.search(chain.task.lead) or _is_posed(chain)):
         return ""
     if not chain.task.arrow and Trial(chain.claim(step, before, premise=written)).is_plausible():
         return ""  # it suffices, which may be all that is meant
     used = [Premise(None, before)]
     return proved_mending(chain, step, written, used, timeout) or _turned(chain, step, written, used, timeout)
+
+
+def _is_posed(chain: Chain) -> bool:
+    """As one more constraint, or of another method."""
+    return bool(re.search(r"subject to|s\.t\.|\binstead\b", " ".join([chain.task.lead, *chain.task.remarks])))
 
 
 def _turned(chain: Chain, step: int, written: Term, used: Sequence[Premise], timeout: float) -> str:

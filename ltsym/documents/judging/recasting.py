@@ -1,7 +1,7 @@
 """Other ways to put a step, which say no less. They may prove it, and at most make it a warning."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,8 +12,9 @@ from ltsym.documents.judging.lowering import ANY_NORM
 from ltsym.documents.judging.premises import shifted
 from ltsym.documents.judging.rewriting import by_its_index, expanded
 from ltsym.documents.judging.showing import shown
-from ltsym.documents.prose.in_force import prose_of
-from ltsym.documents.prose.wording import letters_in, plain_letter
+from ltsym.documents.prose.in_force import passages, prose_of
+from ltsym.documents.prose.sentence import Place
+from ltsym.documents.prose.wording import DISPLAYED, ISLAND, letters_in, plain_letter
 from ltsym.elaborate.conventions import UNSAID, is_capital, rebuilt
 from ltsym.kernel.context import Context
 from ltsym.letters import COUNTING_LETTERS, INDEX_LETTERS
@@ -43,6 +44,7 @@ from ltsym.terms.tree import Term, node, subterms, var, variables
 _GAMMA, _COUNTS = "Gamma(#)", ("factorial", "binomial", "integral", "pi")
 _PAIRS = {"(#\\ne#)": "ne", "(#<#)": "lt", "(#>#)": "gt"}  # below a sum
 _DENSITY = re.compile(r"[pP]\((?:#,)*#(?:(?:\||\\mid ?)#(?:,#)*)?\)")
+_ANYWHERE = re.compile(r"\\(?:sup|inf|max|min)_|\\in ?\\mathbb\W*R\W*(?:\^\W*[a-z]\W*)?$")
 _OF_ARRAYS = re.compile(r"vector|matri")
 _OF_KERNELS = re.compile(r"transition|kernel|markov|proposal|\bmdp")  # whose p(y | x) comes from no one joint density
 _A_NORM = re.compile(
@@ -67,6 +69,10 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
     ranged = {kind(x) for fact in said.facts if is_comparison(fact) for x in ranged_by(fact)}
     is_scalar = not any(chain.arrays) and not said.dimensions and not _OF_ARRAYS.search(text)
     is_gamma = _has_gammas(step) and ("Gamma" not in said.described or "gamma function" in text)
+    spoken = _spoken_of(text for text, place, _ in passages(chain.task) if place is not Place.DISTANT)
+    near = _spoken_of([*chain.task.before[-1:], chain.task.lead, chain.task.trail])
+    balls = {plain_letter(t.variable.name.removesuffix(BOUND)) for t in subterms(step) if t.op == "filter"}
+    is_whole_space = not has_duals and not chain.arrays[0] and balls.isdisjoint(near)
     tried = [
         *_by_any_measure("integral", step, said.facts),
         *_by_any_measure("sum", step, said.facts),
@@ -77,15 +83,21 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
         *([Recasting(_with_gamma, "Γ is the gamma function")] if is_gamma else []),
         *([Recasting(partial(_with_dot_products, _normed(step)))] if has_dot_products(chain, step) else []),
         *_by_entries(step, chain),
-        *([] if has_duals or chain.arrays[0] else [Recasting(with_whole_balls, "the vectors are those of ℝ^d")]),
+        *([Recasting(with_whole_balls, "the vectors are those of ℝ^d")] if is_whole_space else []),
         *_within_one_range(step, chain),
         *_over_one_set(step),
-        *_over_the_line(step),
+        *_over_the_line(step, spoken),
         *_by_sample_means(step, chain),
         *_by_their_events(step, said.events),
         Recasting(lambda term: term, facts=implied(step, chain), fixed=constants(step, chain)),
     ]
     return [each for each in tried if each.facts or each.fixed or each.change(step) is not step]
+
+
+def _spoken_of(texts: Iterable[str]) -> set[str]:
+    """The letters of their inline formulas, unless those bind them, or put them in all of ℝ or ℝ^d."""
+    inline = [latex for text in texts for latex in ISLAND.findall(text) if not latex.startswith(DISPLAYED)]
+    return {name for latex in inline if not _ANYWHERE.search(latex) for name in letters_in(latex)}
 
 
 def recast(chain: Chain, changes: Sequence[Recasting]) -> Chain:
@@ -230,12 +242,12 @@ def _over_one_set(step: Term) -> Iterator[Recasting]:
         yield Recasting(lambda term: substitute(term, alike), "the sums with no range run over one set")
 
 
-def _over_the_line(step: Term) -> Iterator[Recasting]:
-    """An optimum with no set, whose variable is only ever computed with, as in sup_λ (λt − λ²/2)."""
+def _over_the_line(step: Term, spoken: set[str]) -> Iterator[Recasting]:
+    """An optimum with no set, whose variable is only computed with and not spoken of, as in sup_λ (λt − λ²/2)."""
     optima = [t for t in subterms(step) if t.op in ("sup", "inf") and is_unsaid(t.domain)]
     if len(optima) == 1 and not _places_of(best := optima[0]) and best.variable in best.body.free:
         name = best.variable.name.removesuffix(BOUND)
-        if name not in COUNTING_LETTERS | {"i", "j"} and name not in stems(best.body) - {best.variable.name}:
+        if name not in COUNTING_LETTERS | {"i", "j"} | spoken and name not in stems(best.body) - {best.variable.name}:
             line = node(best.op, best.variable, REALS, best.body)
             yield Recasting(lambda term: substitute(term, {best: line}), f"{shown(var(name))} runs over ℝ")
 

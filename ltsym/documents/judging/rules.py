@@ -110,7 +110,8 @@ def _reversed(evidence: Evidence) -> str | None:
         return None
     symbols, is_bare = evidence.symbols, excuses.is_bare(evidence)
     may_have_a_saddle = {"sup", "inf"} <= {t.op for t in subterms(evidence.statement)}
-    if evidence.needs_only_signs or may_have_a_saddle and (evidence.chain.task.facts or evidence.chain.said.special):
+    is_bare_claim = is_bare and not evidence.chain.task.facts and not evidence.chain.said.special
+    if evidence.needs_only_signs or may_have_a_saddle and not is_bare_claim:
         return None
     if len(symbols) == 1 and evidence.is_plain(symbols[0]) and not evidence.is_impossible:
         return None  # g ≤ g/2 shows that a gap g ≥ 0 is 0

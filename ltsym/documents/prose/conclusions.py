@@ -5,33 +5,39 @@ import re
 _TITLE = r"^(?:\W*(?:theorem|lemma|proposition|corollary|claim|fact)\b[ \d.]*)?(?:[\[(][^\])]*[\])])?[\W_]*?(?=[\w§])"
 _SETS_UP = re.compile(
     rf"{_TITLE}(?:(?:now|also|further\w*|moreover|in addition|additionally|finally|we|and),? )*"
-    r"(?:(?P<naming>let|fix|consider|define|denote|write|set|put|take|choose|pick|recall)|suppose|assume|here|where)\b",
+    r"(?:let|fix|consider|define|denote|write|set|put|take|choose|pick|recall|suppose|assume|here|where)\b",
     re.IGNORECASE,
 )
 _THEN = re.compile(rf"{_TITLE}then\b", re.IGNORECASE)
-_SUPPOSING = re.compile(r"\b(?:suppos|assum)e|\b(?:such|so) that|\bfor which")
 _WE_HAVE = re.compile(r"\b(?:we (?:\w+ )?have|one has|it (?:\w+ )?holds)\b|, so (?!that)|^\W*consequently")
 _VERB = re.compile(
     r"\b(?:guarantees?|ensures?|achieves?|attains?|enjoys?|leads? to|satisf(?:y|ies)|there (?:is|are|exists?))\b"
 )
-_INTRODUCING = re.compile(r"\bthere (?:is|are|exists?)(?: (?!that)[a-z]+){0,3} $")  # the c > 0 of "there is a c > 0"
+_INTRODUCING = re.compile(r"\b(?:there (?:is|are|exists?)(?: (?!that)[a-z]+){0,3}|is at) $")  # "there is a c > 0"
 _CONJUNCTION = r"(?:(?<!only )if(?! and only)|when\w*|where|provided|since|as long as|let|assume|suppose)\b"
 _PREPOSITION = r"(?:for|given(?! by| as)|with|under|(?!following)\w+ing(?= §| (?:the|an?|that)\b))\b"
-_LEADING = re.compile(rf"{_TITLE}(?:(?:and |then )?(?:{_CONJUNCTION}|{_PREPOSITION})[^,]*, )*")
+_MORE = r"(?:(?:and )?§\d+(?: and §\d+)?, )+(?=(?!and|where|for|if)[a-z])"  # of a list of conditions
+_LEADING = re.compile(rf"{_TITLE}(?:(?:and |then )?(?:{_CONJUNCTION}|{_PREPOSITION})[^,]*, (?:{_MORE})?)*")
 _CLAUSE = re.compile(rf"\b(?:{_CONJUNCTION}|(?P<preposition>{_PREPOSITION}))")
 _FINITE = re.compile(r"(?<!which )(?<!that )\b(?:is|are|equals?|has|have|holds?|becomes?|can|reads)\b")
 
 
 def may_conclude(statement: tuple[str, ...]) -> tuple[str, ...]:
-    """Those from the first "Then" on, or else all."""
-    return statement[next((k for k, text in enumerate(statement) if _THEN.match(text)), 0) :]
+    """All but those that stand between the first "Then" and the last supposition before it."""
+    then = next((k for k, text in enumerate(statement) if _THEN.match(text)), 0)
+    supposed = max((k for k, text in enumerate(statement[:then]) if sets_up(text)), default=0)
+    return (*statement[:supposed], *statement[then:])
+
+
+def sets_up(sentence: str) -> bool:
+    return bool(_SETS_UP.match(sentence))
 
 
 def is_concluded(clause: str, position: int, relations: list[int]) -> bool:
     """Whether this lies in the main part of the clause. `relations` are the places of its relations."""
     said = [found.end() for found in _WE_HAVE.finditer(clause)]
-    if setting := _SETS_UP.match(clause):
-        said = [end for end in said if setting["naming"] and not _SUPPOSING.search(clause, 0, end)]
+    if sets_up(clause):
+        said = [found.end() for found in _WE_HAVE.finditer(clause) if "," in clause[found.start() - 2 : found.end()]]
         if not said:
             return False
     leading = _LEADING.match(clause)

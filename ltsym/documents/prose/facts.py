@@ -50,6 +50,8 @@ _SOME_ROUNDS = re.compile(
     r"|(?:each|every|all|any) \w+(?![\w]| (?:on|in|at|with|where|when|that)\b))"
     r"|\b(?:eventually|locally|initially|sometimes|usually|on average|in expectation|mistakes?)\b"
     r"|\bfor (?:even|odd|most|many|infinitely|at least|large|small|sufficiently)\b"
+    r"|\b(?:at least one|one of the|most (?!importantly)\w+s\b|close to the)"
+    r"|\bthe (?:output|returned|best|last|final) \w+ satisf"
 )
 _ASSERTING = (
     r"ha(?:s|ve|ving)|gets?|obtains?|know\w*|se(?:e|en|es)|saw|assum\w+|suppos\w+|let\w*|set\w*|us(?:e[sd]?|ing)"

@@ -31,8 +31,9 @@ def passages(task: Task) -> Iterator[tuple[str, Place, int]]:
     yield from ((text, Place.EARLIER, max(far, NEAR + 1)) for text in task.assumed)
     places = _places(task.statement)
     yield from ((text, places.get(text, Place.STATEMENT), 0) for text in task.statement)
+    ended = dict.fromkeys(task.claimed, Place.CLAIM) | dict.fromkeys(task.closed, Place.PART)
     for age, text in zip(range(len(task.before), 0, -1), task.before, strict=True):
-        yield text, Place.NEAR if age <= NEAR else Place.EARLIER, age
+        yield text, ended.get(text, Place.NEAR if age <= NEAR else Place.EARLIER), age
     yield task.lead, Place.OWN, 0
     yield from ((text, Place.OWN, 0) for text in task.remarks)
     yield task.trail, Place.TRAIL, 0

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from ltsym.documents.prose import branches
 from ltsym.documents.prose.assumptions import Assumptions, is_set_aside
+from ltsym.documents.prose.conclusions import sets_up
 from ltsym.documents.prose.inline import asserted_inline
 from ltsym.documents.prose.lasting import NATURES, symbols_in
 from ltsym.documents.prose.scope import Extent, Fact, Ledger, Role
@@ -38,6 +40,8 @@ class Task:
     sides: tuple[str, ...]
     relations: tuple[str, ...]
     before: tuple[str, ...] = ()  # whole sentences, the nearest last
+    closed: tuple[str, ...] = ()  # those of them that no longer hold
+    claimed: tuple[str, ...] = ()  # and those that are being proved
     lead: str = ""  # the words that run into the display
     remarks: tuple[str, ...] = ()
     trail: str = ""  # the rest of the display's sentence
@@ -114,7 +118,8 @@ def _restates(row: str, chain: Chain) -> bool:
 
 def _last_displayed(task: Task) -> str:
     """The chain before a display, if it is no further back than the last sentence."""
-    found = [latex for latex in ISLAND.findall(" ".join([*task.before[-1:], task.lead])) if latex.startswith(DISPLAYED)]
+    last = [text for text in task.before[-1:] if text not in (*task.closed, *task.claimed)]
+    found = [latex for latex in ISLAND.findall(" ".join([*last, task.lead])) if latex.startswith(DISPLAYED)]
     return found[-1].removeprefix(DISPLAYED) if found else ""
 
 
@@ -167,6 +172,8 @@ class _Walk:
         if not scope.sentences and not self.lead:
             self._read_title(scope, block)
         scope.names += block.labels
+        goals = _each(branches.to_be_proved(block.text, block.references))
+        scope.goals |= {fact.sentence for label in goals for fact in self.ledger.named.get(label, ())}
         self.cited += [*_each(block.references), *self.titles.cited_in(block.text)]
         scope.cited += self.cited if _STATEMENT.match(scope.name) and not is_set_aside(block.text) else []
         *whole, lead = sentences(f"{self.lead} {block.text}")
@@ -199,6 +206,10 @@ class _Walk:
             self.ledger.pending[found.marked] = len(self.chains) - 1, []
 
     def _remember(self, sentence: str) -> None:
+        own = self.scopes[-1]
+        own.closed.update(branches.ended_by(sentence, self._own()))
+        own.claimed.update(branches.claimed_by(sentence, self._own()))
+        own.claimed |= {sentence} if branches.is_a_goal(sentence, self._before()) else set()
         self.ledger.enter(sentence, self.scopes)
         self.assumptions.enter(sentence, any(each.name and not _LASTING.match(each.name) for each in self.scopes))
         self.scopes[-1].sentences.append(sentence)
@@ -207,6 +218,21 @@ class _Walk:
         self.recent = self.recent[-OPENING:]
         if NATURES.search(sentence):
             self.natures |= dict.fromkeys(symbols_in(sentence), sentence)
+
+    def _before(self) -> list[str]:
+        return [sentence for scope in self.scopes for sentence in scope.sentences[-REACH_BEFORE:]][-REACH_BEFORE:]
+
+    def _own(self) -> list[str]:
+        """A slide goes on from the one before it."""
+        return self._before() if _LASTING.match(self.scopes[-1].name) else self.scopes[-1].sentences
+
+    def _closed(self, lead: str) -> set[str]:
+        ended = [*branches.ended_by(lead, self._own()), *branches.constraints(self._before(), lead)]
+        return {text for scope in self.scopes for text in scope.closed}.union(ended)
+
+    def _claimed(self, lead: str) -> set[str]:
+        known = {text for scope in self.scopes for text in (*scope.claimed, *scope.goals)}
+        return known.union(branches.claimed_by(lead, self._own()))
 
     def _end_sentence(self) -> None:
         if self.lead.strip():
@@ -232,12 +258,18 @@ class _Walk:
             scopes.append(scope := Extent(block.text, first_chain=len(self.chains)))
             if _PROOF.match(block.text):
                 self._begin_proof(scope, self.theorem)
+                scope.claimed |= self._claimed_before(scopes[-2])
             elif _STATEMENT.match(block.text) or _ASSUMPTION.match(block.text):
                 scope.names += block.labels or self.titles.numbered(block.text)
         elif block.text in [scope.name for scope in scopes[2:]]:
             while (closed := scopes.pop()).name != block.text:
                 pass
             self._close(closed)
+
+    def _claimed_before(self, outer: Extent) -> set[str]:
+        """What a proof follows is its claim or, after a theorem, may well restate that. A definition is neither."""
+        after = outer.sentences[self.theorem.place :] if self.theorem.name else outer.sentences[-1:]
+        return {text for text in after if not sets_up(text)}
 
     def _begin_proof(self, proof: Extent, theorem: Extent | None) -> None:
         """None for a theorem that is not known, as one in another file is not."""
@@ -248,13 +280,15 @@ class _Walk:
     def _close(self, closed: Extent) -> None:
         if _STATEMENT.match(closed.name):
             self.ledger.state(closed)
-            self.theorem = closed
+            self.theorem, closed.place = closed, len(self.scopes[-1].sentences)
             self.theorems |= dict.fromkeys(closed.names, closed)
         elif _PROOF.match(closed.name):
             self._conclude(closed)
             self.theorem = Extent("")
         elif _LASTING.match(closed.name):
             self.scopes[-1].sentences += closed.sentences
+            self.scopes[-1].closed |= closed.closed
+            self.scopes[-1].claimed |= closed.claimed
             self.scopes[-1].facts += [pair for pair in closed.facts if not closed.name.startswith("def")]
             self.ledger.state(closed)
             self.assumptions.named |= dict.fromkeys(
@@ -308,11 +342,13 @@ class _Walk:
         return True
 
     def _context(self, lead: str, trail: str, after: list[str]) -> Task:
-        before = [sentence for scope in self.scopes for sentence in scope.sentences[-REACH_BEFORE:]]
+        before = self._before()
         return Task(
             sides=(),
             relations=(),
-            before=tuple(before[-REACH_BEFORE:]),
+            before=tuple(before),
+            closed=tuple(filter(self._closed(lead).__contains__, before)),
+            claimed=tuple(filter(self._claimed(lead).__contains__, before)),
             lead=lead.strip(),
             trail=trail,
             after=tuple(after),
@@ -330,7 +366,10 @@ class _Walk:
         own = [context.lead.rpartition(DISPLAYED)[2], *context.remarks, context.trail]
         names = [*cited, *[name for scope in self.scopes for name in scope.cited]]
         near = [*context.statement, *context.before, context.lead]
-        facts = () if context.is_passing else self.ledger.at(_letters([shown]), lead, cited, self.scopes)
+        facts: tuple[Fact, ...] = ()
+        if not context.is_passing:
+            ended = self._closed(context.lead) | self._claimed(context.lead)
+            facts = self.ledger.at(_letters([shown]), lead, cited, self.scopes, ended)
         if chain.relations[1:] and _NEXT_INDEX.search(shown) and not chain.arrow and not context.is_inline:
             facts += self.ledger.own(f"{lead} {shown}", len(self.chains), self.scopes)
         task = replace(

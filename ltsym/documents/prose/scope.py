@@ -1,7 +1,7 @@
 """The relations that a document has stated so far, each with its extent, and those that a display may lean on."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
@@ -21,7 +21,7 @@ _DEFINING = re.compile(r":=|=:|\\(?:coloneqq|eqqcolon|triangleq)|\b(?:defin|deno
 _ROUND = r"(?:round|step|iteration|time) §"
 _LOCALLY = re.compile(
     r"^\W*(?:case\b|otherwise|(?:first,? )?(?:suppose|assume|consider)(?: first| now| next| the case))"
-    r"|\b(?:suppos|assum)\w*.*\bcontra|\binducti|\b(?:condition\w*|work\w*) on\b"
+    r"|\b(?:suppos|assum)\w*.*\bcontra|\binduct|\bih\b|\bthe invariant\b|\b(?:condition\w*|work\w*) on\b"
     rf"|\b(?:suppos|assum)[^§]* (?:in|on|at) {_ROUND}|\ban? {_ROUND} (?:with|(?:in|on|at) which|where|when)\b"
 )
 _ASIDE = re.compile(
@@ -35,10 +35,6 @@ _NEXT_CASE = re.compile(
 _ON_AN_EVENT = re.compile(r"event|w\.h|high prob|[<>]|\\[lg]e|1 ?-")
 _BROUGHT_IN = re.compile(r"\b(?:let|fix|consider|replac\w+|redefin\w+|updat\w+|denote by|now)\b")
 _GIVEN_A_VALUE = re.compile(r"\b(?:let|set|choos|tak|pick|put|defin|writ|with|now)\w*\b")
-_PROOF_FOLLOWS = re.compile(
-    r"\W*(?:indeed|to (?:see|prove|show|check|verify)|this is (?:because|what we (?:will|shall|want|need))|proof|why"
-    r"|(?:we(?: will| shall| now| next)+|let us(?: now)?) (?:prove|show|verify) (?:this|it)(?! implies| is| holds))\b"
-)
 _SOME = re.compile(r"\b(?:let|some|first|last|exists?|there is|choose|pick|such|which|best|largest|smallest)\b")
 
 
@@ -75,6 +71,7 @@ class Extent:
 
     name: str
     first_chain: int = 0  # the number of the first that could stand in it
+    place: int = 0  # of a theorem: how many sentences the text around it had by then
     sentences: list[str] = field(default_factory=list)
     statement: tuple[str, ...] = ()  # of the theorem that it proves
     given: list[str] = field(default_factory=list)
@@ -86,6 +83,9 @@ class Extent:
     is_aside: bool = False  # the case is only a sentence that began with "if"
     valued: set[str] = field(default_factory=set)  # letters that were given a value
     particular: set[str] = field(default_factory=set)
+    closed: set[str] = field(default_factory=set)  # sentences that do not hold in it any more, though they may be cited
+    claimed: set[str] = field(default_factory=set)  # those of which only the suppositions hold
+    goals: set[str] = field(default_factory=set)  # those that it sets out to prove by their labels, so cannot cite
 
     def end_paragraph(self) -> None:
         """What was found under an "if" stays local."""
@@ -133,8 +133,6 @@ class Ledger:
         own, said = extents[-1], words.blanked(sentence)
         if UNREAD in sentence:
             own.facts = []
-        if _PROOF_FOLLOWS.match(said):
-            own.forget(self.last)
         if self.last and words.is_in_pieces(self.last[0].sentence, sentence):
             own.forget(pieces := [fact for fact in self.last if _EQUATION.search(fact.marked)])
             for letter, shapes in self.definitions.items() if pieces else ():
@@ -196,15 +194,17 @@ class Ledger:
         """Of the chain with this number, in which the sentence ends so far."""
         return tuple(replace(fact, role=Role.OWN, source=number) for fact in self._facts_of(sentence, extents))[-1:]
 
-    def at(self, letters: set[str], lead: str, cited: Iterable[str], extents: list[Extent]) -> tuple[Fact, ...]:
+    def at(
+        self, letters: set[str], lead: str, cited: Iterable[str], extents: list[Extent], closed: Container[str]
+    ) -> tuple[Fact, ...]:
         """For a chain with these letters: the facts that it cites, then the others, the nearest first."""
         extents = [replace(each, valued=set(each.valued), particular=set(each.particular)) for each in extents]
         trial = Ledger()
         trial.last, trial.definitions = self.last, dict(self.definitions)
         trial._take_in(lead, extents)
-        in_force = [pair for each in extents for pair in each.facts]
+        in_force = [pair for each in extents for pair in each.facts if pair[0].sentence not in closed]
         in_force += [(fact, _letters(fact)) for fact in self._facts_of(lead, extents)]
-        unproved = {text for each in extents for text in each.statement}
+        unproved = {text for each in extents for text in (*each.statement, *each.goals)}
         named = [fact for name in dict.fromkeys(cited) for fact in self.named.get(name, ())]
         found = [replace(fact, is_cited=True) for fact in named if fact.sentence not in unproved][:MAX_CITED]
         near = [(fact, used) for fact, used in reversed(in_force) if used & letters - INDEX_LETTERS]

@@ -9,6 +9,7 @@ from ltsym.documents.prose.conclusions import is_concluded
 from ltsym.documents.prose.islands import Island, island
 from ltsym.documents.prose.mentions import is_mentioned, subject_in
 from ltsym.elaborate.conventions import USUAL_CONVENTIONS, Conventions
+from ltsym.syntax.latex_in.vocabulary import DEFINES
 
 MARK = r"§\d+"  # in a sentence's words, a piece of mathematics by its number
 LISTED = rf"(?P<list>{MARK}(?:(?:, and|,| and) {MARK})*)"
@@ -27,7 +28,7 @@ _RANGE_FOLLOWS = re.compile(r"\b(?:which|last|first|second|step|line|above|once)
 
 class Place(Enum):
     DISTANT, EARLIER, NEAR, OWN, TRAIL, AFTER = range(6)
-    STATEMENT, CLAIM, PART = range(6, 9)  # in the theorem being proved: its set-up, the rest, and one of several parts
+    STATEMENT, CLAIM, PART = range(6, 9)  # in the theorem being proved: its set-up, the rest; and another part or case
 
 
 IN_THE_THEOREM = (Place.STATEMENT, Place.CLAIM)
@@ -103,6 +104,9 @@ class Sentence:
         clause = self.words[start:end]
         relations = [mark.start() for mark in re.finditer(MARK, clause) if self.at(mark[0]).signs]
         is_a_premise = re.search(r"\b(?:then|implies)\b", self.words[position:])
+        here = re.compile(MARK).match(self.words, position)
+        if here and self.at(here[0]).signs == (DEFINES,):
+            return False
         return not is_a_premise and is_concluded(clause, position - start, relations)
 
     def _is_only_mentioned(self, start: int, position: int) -> bool:

@@ -50,7 +50,7 @@ DENIED = _any_of(
     "might may could would"
 )
 WISHED = _any_of(
-    "unless whether wants? wish show prove claim needs? otherwise without(?!_loss) instead suffices "
+    "unless whether wants? wish show prove claim needs? otherwise without(?!_loss) instead suffices proof_that "
     "goal aim hope except equality(?=(?:_holds|_is_attained)?_(?:when|if|for|at|only)) conjecture ^(?:show|prov)ing "
     "to_be_(?:shown|prove[dn]|established|verified|checked) (?:will|shall)(?:_soon|_later)?_see "
     "(?:will|shall|going_to|let_us|let's|remains_to|we_(?:now|next|first))(?:_now|_next|_first)?"
@@ -71,12 +71,14 @@ SUPPOSED = _any_of(
     "contradict* absurd* contrary impossible false(?!_(?:pos|neg|disc|alarm)) wrong(?:ly)? incorrect(?:ly)? "
     "(?:the|common|a|classic)_(?:mistake|error|bug)(?=_in(?!_(?:round|step|trial|§))|_below|_is_to|:|\\.) "
     "erroneous* flaw* fallac* naive* tempt* "
+    "infeasible inconsistent no_solutions? disprove which_of_the_following might_hope this_fails "
     "bogus refut* fails_at pretend* student* counterexample* "
     r"(?:not|\w+n't)_(?:true|hold|valid|right|correct|the_case|have|write|conclude) (?<!to_)(?<!on_)whether"
 )
 REQUIRED = _any_of(
     "solv* solutions? roots?_of equat(?:e|ing|ion) requir* needs? wants? provided iff only_if unless whenever when "
     "for_which such_that so_that satisf* ensur* suffic* enough conditions?(?!_number) constraints? balanc* must if "
+    "sett?(?:ing)?(?:_\\w+){1,4}_equal intersect(?:s|ing)? cross(?:es)?_at boundary equal_at "
     "(?<!by_)(?<!under_)(?<!from_)assum* suppose"
 )
 APPROXIMATE = _any_of(

@@ -206,6 +206,8 @@ def _later_summands(cursor: Cursor, bound: set[str], start: int, points: list[Te
     count = 0
     while cursor.next.text in ("+", "-") and len(seen) < count + 8:
         seen.append(cursor.summand())
+        if points and seen[-1] is -body:  # max_a Q(a) − Q(a) is a gap, not the maximum of 0
+            break
         others = {x.name for x in points if x not in seen[-1].free and is_whole(x, [body, seen[-1]])}
         if bound & used(seen[-1]) - others:
             count, end = len(seen), cursor.at
