@@ -246,7 +246,7 @@ class Chain:
         inverted = {kind(t.args[0]) for t in self.parts if t.op == "pow" and t.args[1] is -ONE}
         products = [[kind(x) for x in t.args if kind(x) in capitals] for t in self.parts if t.op == "mul"]
         orders = {pair for names in products for pair in combinations(names, 2) if pair[0] != pair[1]}
-        is_swapped = any((b, a) in orders for a, b in orders)
+        is_swapped = any((b, a) in orders or a == f"{b}'" for a, b in orders)  # or X'X
         if matrices or own & {TRANSPOSE, "I", "tr", "Tr", "det"} or is_swapped or inverted & capitals and orders:
             matrices |= capitals
         entries = {kind(t) for t in self.parts if "_{" in head(t)}

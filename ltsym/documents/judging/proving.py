@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
+from itertools import pairwise
 from math import inf
 
 from ltsym.documents.findings import Finding
@@ -22,6 +23,7 @@ from ltsym.elaborate.vectors import DIMENSION, DIMENSION_FACTS
 from ltsym.kernel.context import Context
 from ltsym.kernel.logic import ABSURD
 from ltsym.kernel.replay import Certificate, obligation, replay
+from ltsym.letters import COUNTING_LETTERS
 from ltsym.search.operators.hints import Hint
 from ltsym.search.operators.scalars import is_scalar_fact
 from ltsym.search.operators.tactic import Search
@@ -152,6 +154,8 @@ def ruled_out(full: Claim) -> Finding | None:
     """Why the text does not allow what a proof takes for granted. `full` has all that the text says of the step."""
     if wild := _wild(full):
         return Finding("undefined", f"the text suggests that a mean or a supremum of {wild} may not exist")
+    if _distributes(full.written, full.lowering.said.nonlinear):
+        return Finding("not-real", "its operator may not be linear")
     if not (wanted := taken_for_granted(full.statement, full.declared)):
         return None
     trial = Trial(full)
@@ -159,7 +163,10 @@ def ruled_out(full: Claim) -> Finding | None:
     context = Context().assume(*given)
     if not (wanted := [c for c in wanted if c is not FALSE and not context.evident(c)]):
         return None
-    is_excluded = trial.has_no_model_of(wanted)
+    spoken = all_of(given).free
+    radicands = [c for c in wanted if c.op == "ge" and c.left.args and not has_operators(c)]
+    counts = [ge(x, 0) for x in variables(*radicands) if x.name in COUNTING_LETTERS and x not in spoken]
+    is_excluded = trial.has_no_model_of([*wanted, *counts])  # √(log δ / n) is not defined by taking n < 0
     if is_excluded or (is_excluded is None or trial.untested or trial.conflicting) and _denies(full, wanted):
         facts = (*map(shown, full.definitions), *[shown(fact) for fact in full.facts if not is_vacuous(fact)])
         return Finding("undefined", "it is not defined at the values that the text gives", hypotheses=facts)
@@ -175,6 +182,12 @@ def ruled_out(full: Claim) -> Finding | None:
     texts = tuple(map(shown, needs))
     message = f"it holds if {' and '.join(texts)}, but the text allows any real value"
     return Finding("needs-hypothesis", message, needs=texts, comment=as_comment(needs))
+
+
+def _distributes(step: Term, operators: set[str]) -> bool:
+    """Whether one of these stands before a sum."""
+    products = [pair for t in subterms(step) if t.op == "mul" for pair in pairwise(t.args)]
+    return any(b.op == "add" and kind(a.base if a.op == "pow" else a) in operators for a, b in products)
 
 
 def _wild(claim: Claim) -> str:

@@ -24,7 +24,7 @@ from ltsym.kernel.serial import dumps
 from ltsym.models.floats import quietly
 from ltsym.syntax.latex_in import vocabulary as tex
 from ltsym.syntax.latex_in.atoms import stems
-from ltsym.syntax.latex_in.readings import BODY, CALL, INDEX, MAX_READINGS, POWER, Reading
+from ltsym.syntax.latex_in.readings import BODY, CALL, INDEX, MAX_READINGS, POWER, STRAINED, Reading
 from ltsym.terms.build import conjuncts
 from ltsym.terms.clock import OutOfTime, time_limit
 from ltsym.terms.errors import InputError
@@ -146,7 +146,7 @@ def _try_to_prove(chain: Chain, step: int, reading: Reading[Term], timeout: floa
 
 def _may_prove(chain: Chain, step: int, reading: Reading[Term]) -> bool:
     """Neither f(x + y) = f(x) + f(y) by taking f for a number, nor E[X²] ≤ E[X]² by taking the square inside."""
-    if reading.departures & {CALL, POWER}:
+    if reading.departures & {CALL, POWER, STRAINED}:
         return False
     if BODY in reading.departures and stems(reading.value) - stems(*filter(None, chain.sides)):
         return False  # the short reading of max_x f(x) + g(x) is meant only where the chain has a free x elsewhere

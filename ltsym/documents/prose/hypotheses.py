@@ -92,6 +92,7 @@ _ANOTHER_QUESTION = re.compile(r"\bwhether\b(?! (?:§|the following|this|these|i
 _ABSURDITY = re.compile(r"\b(?:contradict\w*|absurd\w*|contrary|pretend\w*)")
 _TRIED = re.compile(r"\b(?:check(?:ing)?|test)\b")  # a condition that may turn out to fail
 _SUPPOSED_IN_WORDS = re.compile(r"(?:suppose|assume)(?=(?: that)? (?:the|there|it|not|no)\b)")  # perhaps to refute it
+_IN_THE_LIMIT = re.compile(rf"\b[Aa]s(?= {OPEN}\w ?\\(?:to|rightarrow))")
 _CUE = re.compile(r"\b(?:let|define|set|put|write|suppose|assume|where|choos\w+)(?: that)?:? $")
 _FOR_SOME = re.compile(
     r"\b(?:some|one|a certain|a single|many|most|there (?:is|are|exists?)|find|choose|pick"
@@ -136,7 +137,11 @@ def _against_asserting(task: Task, own: str) -> tuple[str, str]:
     rough = words.APPROXIMATE.search(own)
     if rough and not (rough[0].startswith("approx") and "\\approx" in task.lead):  # else it has a sign for that
         near = near or rough
-    tried = _TRIED.search(own) or _SUPPOSED_IN_WORDS.match(words.blanked("".join(task.before[-1:])))
+    tried = (
+        _TRIED.search(own)
+        or _IN_THE_LIMIT.search(task.lead)
+        or _SUPPOSED_IN_WORDS.match(words.blanked("".join(task.before[-1:])))
+    )
     doubt = words.SUPPOSED.search(far) or rough or (tried if len(task.relations) == 1 else None)
     unread = "its sentence could not be read" if UNREAD in task.lead else ""
     return near[0] if near else unread, doubt[0] if doubt else ""

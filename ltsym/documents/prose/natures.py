@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from ltsym.documents.prose import wording as words
-from ltsym.documents.prose.islands import is_range
+from ltsym.documents.prose.islands import is_range, is_symbol
 from ltsym.documents.prose.notation import declared
 from ltsym.documents.prose.said import Said
 from ltsym.documents.prose.sentence import IS, LISTED, MARK, Sentence
 from ltsym.elaborate.conventions import COMPLEX
-from ltsym.syntax.latex_in.atoms import kind
+from ltsym.syntax.latex_in.atoms import EXPECTATION, VARIANCE, kind
 
 _CONSTANT = re.compile(rf"(?:(?<!lipschitz )constants?|some) {MARK}|{MARK}[a-z ]* constants?")
 _WILD = re.compile(
@@ -24,6 +24,9 @@ _COVARIANCE = re.compile(rf"{LISTED}(?:{IS}| denotes?) (?:the|its|their|an?) [a-
 _VECTOR_NAME = re.compile(r"[abguvwxyz](?![a-z])|theta|bf|beta|xi")
 _CALLED_A_VECTOR = re.compile(rf"\bvectors? (?:of [a-z ]+)?{MARK}|{LISTED}{IS} [a-z -]*vector")
 _GREEK_VECTORS = {"alpha", "gamma", "zeta"}  # more often numbers
+_MOMENTS = (EXPECTATION, VARIANCE)
+_NONLINEAR = re.compile(r"\b(?:bellman|non-?linear|proximal|threshold\w*)(?: [a-z]+)? (?:operator|backup)")
+_A_COVARIANCE = re.compile(r"N\W*\(.*, ?\\Sigma ?\)")
 _ENDLESS = re.compile(r"countabl|\binfinit|\bseries\b")
 _INFINITE = re.compile(r"= ?[+-]?\\infty$|\\sim.*(?:Cauchy|Pareto)")
 _DEPENDING = re.compile(
@@ -41,7 +44,7 @@ _WITNESS = re.compile(
     r"|for some(?! (?:[a-z]+ )?const| universal| absolute))"
     rf"(?: (?!that|we)[a-z-]+){{0,3}} {LISTED}"
 )
-_RANDOM = r"(?<!non-)(?<!non)(?<!not )random"
+_RANDOM = r"(?<!non-)(?<!non)(?<!not )(?:random|stochastic(?= (?:sub)?gradient\b(?! descent| method)))"
 _CALLED_RANDOM = re.compile(rf"{LISTED}{IS} [^§,;]*{_RANDOM}|{_RANDOM} [a-z ]*?{MARK}")
 _DATA = r"(?:the |our )?(?:past|data|sample|history|previous|observ|training)"
 _FROM_THE_DATA = re.compile(
@@ -75,6 +78,15 @@ def note_natures(sentence: Sentence, said: Said) -> None:
     said.may_be_infinite |= bool(_ENDLESS.search(sentence.words))
     if words.CHANGING.search(sentence.words):
         said.generic |= named
+    means = [t for part in sentence.islands if not part.is_displayed for claim in part.claims for t in claim.args]
+    said.draws.random |= {kind(t.args[-1]) for t in means if kind(t) in _MOMENTS and t.args and is_symbol(t.args[-1])}
+    if _NONLINEAR.search(sentence.words):
+        said.nonlinear |= {kind(x) for part in sentence.islands if not part.signs for x in part.subjects} | {
+            "T",
+            "calT",
+        }
+    if any(_A_COVARIANCE.search(part.latex) for part in sentence.islands):
+        said.matrices.add("Sigma")
     said.draws.random |= _named_in(sentence, _CALLED_RANDOM) | _named_in(sentence, _FROM_THE_DATA)
     if re.search(r"\bvectors?\b", sentence.words):
         said.vectors |= {name for name in named if _VECTOR_NAME.match(name)} | _named_in(

@@ -84,6 +84,7 @@ class Said:
     wild: set[str] = field(default_factory=set)  # letters whose means or suprema may not exist
     vectors: set[str] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
+    nonlinear: set[str] = field(default_factory=set)  # operators that are written as though they were matrices
     special: set[str] = field(default_factory=set)  # letters of which more is said than their models know
     generic: set[str] = field(default_factory=set)  # constants that may change from line to line
     described: set[str] = field(default_factory=set)  # letters that the prose names without a relation

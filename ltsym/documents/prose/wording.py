@@ -85,6 +85,7 @@ APPROXIMATE = _any_of(
     "approximat* rough* heuristic* asymptotic(?!_(?:co)?variance)(?:s|ally)? "
     "up_to_(?:a_)?(?:const|log|lower|first|second)* ignor* neglect* "
     "to_(?:first|second|leading)_order (?:lower|higher)[_-]order (?:replac|renam|redefin|reparam)* "
+    "absorbing for_(?:very_)?large(?=_§[,:]) "
     "dominant_terms? leading_terms? abus* lineari[sz]ing rescaling(?=_§) semiring finite_field integer_division "
     "in_(?:binary|octal|hexadecimal|base_\\w+)(?=[,:]) "
     "modulo mod characteristic informal* in_(?:distribution|law) distributionally"

@@ -22,9 +22,9 @@ from ltsym.syntax.latex_in.atoms import (
 from ltsym.syntax.latex_in.ellipses import with_ellipsis
 from ltsym.syntax.latex_in.numerals import doubt_about
 from ltsym.syntax.latex_in.pieces import BLOCK, DOUBTFUL, TEXT, Piece, Pieces, spell, split, walk
-from ltsym.syntax.latex_in.readings import BODY, POWER, REACH
+from ltsym.syntax.latex_in.readings import POWER, REACH, STRAINED
 from ltsym.syntax.latex_in.tokens import Unreadable
-from ltsym.terms.build import INFINITY, ZERO, add, mul
+from ltsym.terms.build import INFINITY, ONE, ZERO, add, mul
 from ltsym.terms.clock import tick
 from ltsym.terms.tree import Term, node, num
 
@@ -115,7 +115,8 @@ class Cursor:
             start = self.at
             if self.take("/"):
                 below = [self._signed_factor()]
-                if self.at_factor() and not self.unusual(REACH, start):
+                is_strained = not self.reader.alone and mul(factors).free and letter(self.next)
+                if self.at_factor() and not self.unusual(STRAINED if is_strained else REACH, start):
                     while self.at_factor():
                         below.append(self.factor())
                 factors = [mul(factors) / mul(below)]
@@ -132,7 +133,7 @@ class Cursor:
                         factors[-1] += self.factor()
                         continue
                 factors.append(self.factor())
-                if factors[-1].op == "factorial" and factors[-2].op == "num" and self.unusual(BODY, start - 1, 0):
+                if factors[-1].op == "factorial" and factors[-2].op == "num" and self.unusual(STRAINED, start - 1, 0):
                     factors[-2:] = [node("factorial", factors[-2] * factors[-1].args[0])]  # 2m! for (2m)!
             elif self.next.text in ("|", "\\rvert") and (difference := integrals.between_limits(self, mul(factors), 1)):
                 return [difference]
@@ -304,10 +305,11 @@ class Cursor:
         factors = [self._signed_factor()]
         while self.at_factor() and self.next.text not in tex.OPERATORS and not operators.is_average(self):
             usual = len(factors) == 1 and factors[0].op in ("num", "e") and bool(letter(self.next))
-            if usual == self.unusual(BODY if usual else REACH, start):
+            if usual == self.unusual(STRAINED if usual else REACH, start):
                 return mul(factors)
             factors.append(self.factor())
-        if self.next.text == "/" and self.ahead(1).text not in tex.OPERATORS and self.unusual(REACH, start, 2):
+        is_divided = self.next.text == "/" and self.ahead(1).text not in tex.OPERATORS
+        if is_divided and (factors == [ONE] or self.unusual(REACH, start, 2)):  # no one writes log 1 for 0
             self.pop()
             return mul(factors) / self._bare_argument(start)
         return mul(factors)

@@ -28,7 +28,7 @@ from ltsym.syntax.latex_in.atoms import (
 )
 from ltsym.syntax.latex_in.pieces import Piece, Pieces, spell, split, walk
 from ltsym.syntax.latex_in.points import is_whole, renamed
-from ltsym.syntax.latex_in.readings import BODY, POWER
+from ltsym.syntax.latex_in.readings import BODY, POWER, STRAINED
 from ltsym.syntax.latex_in.tokens import Unreadable
 from ltsym.terms.build import INFINITY, PI, REALS, add, all_of, mul
 from ltsym.terms.errors import SortError
@@ -349,10 +349,13 @@ def _average(cursor: Cursor, symbol: str) -> Term:
         body = reader.event(inside) if symbol == PROBABILITY else reader.expression(inside)
         is_raised = symbol == EXPECTATION and not conditions and cursor.next.text == "^"
         needs_brackets = bracket.text == "(" and body.op not in ("var", "apply")  # E(X - m)^2, but E(X)^2
-        if is_raised and needs_brackets != cursor.unusual(POWER, start):
+        is_a_deviation = not reader.alone and _is_a_deviation(body)
+        if is_raised and (needs_brackets or is_a_deviation) != cursor.unusual(POWER, start):
             body = body ** reader.expression(cursor.script("^"))
         if symbol == EXPECTATION and bracket.text == "(" and cursor.at_factor() and not is_average(cursor):
-            body = mul([body, *_bare_factors(cursor)]) if cursor.unusual(BODY, start) else body
+            is_a_product = is_a_deviation and not is_raised and cursor.next.text == "("
+            goes_on = is_a_product != cursor.unusual(STRAINED if is_a_product else BODY, start)
+            body = mul([body, *_bare_factors(cursor)]) if goes_on else body
     elif symbol == PROBABILITY:
         raise Unreadable("a probability has no event")
     else:
@@ -361,6 +364,13 @@ def _average(cursor: Cursor, symbol: str) -> Term:
         raise Unreadable(f"{spell(cursor.pieces[start : cursor.at])} has no single meaning")
     term = _typed_average(reader, symbol, lower, body, given) if reader.alone else atom(name, [*letters, body])
     return term ** reader.expression(power) if power else term
+
+
+def _is_a_deviation(term: Term) -> bool:
+    """As in E[X - m]^2 and E(X - m)(Y - n), where the mean is of the whole."""
+    if term.op in ("sum", "mul"):
+        return _is_a_deviation(term.args[-1])
+    return term.op == "add" and term.args[-1].op == "neg"
 
 
 def _condition(reader: Reader, pieces: Pieces, average: str) -> Term:

@@ -13,6 +13,7 @@ MAX_READINGS = 24
 # What is in doubt. A formula typed alone is refused for a doubt about REACH, and has its usual reading otherwise.
 REACH = "reach"  # of a logarithm or a slash: \log p/n, 1/2n
 BODY = "body"  # of a big operator: \sum_i a_i + b_i
+STRAINED = "strained"  # t²/2n as (t²/2) n, or 2k! as (2k)!: it may excuse a step, but is too rare to prove one
 POWER = "power"  # after a bracket, of the argument or of the value: \log(x)^2, E(X - m)^2
 CALL = "call"  # f(x+y) may be a product
 INDEX = "index"  # x^t may be no power
