@@ -35,11 +35,10 @@ def sets_up(sentence: str) -> bool:
 
 def is_concluded(clause: str, position: int, relations: list[int]) -> bool:
     """Whether this lies in the main part of the clause. `relations` are the places of its relations."""
-    said = [found.end() for found in _WE_HAVE.finditer(clause)]
-    if sets_up(clause):
-        said = [found.end() for found in _WE_HAVE.finditer(clause) if "," in clause[found.start() - 2 : found.end()]]
-        if not said:
-            return False
+    is_set_up, marks = sets_up(clause), _WE_HAVE.finditer(clause)
+    said = [found.end() for found in marks if not is_set_up or "," in clause[found.start() - 2 : found.end()]]
+    if is_set_up and not said:
+        return False
     leading = _LEADING.match(clause)
     opening = leading.end() if leading else 0
     verbs = [found.end() for found in _VERB.finditer(clause, opening)]

@@ -208,6 +208,7 @@ class _Walk:
     def _remember(self, sentence: str) -> None:
         own = self.scopes[-1]
         own.closed.update(branches.ended_by(sentence, self._own()))
+        own.closed.discard(sentence)  # two cases may begin alike
         own.claimed.update(branches.claimed_by(sentence, self._own()))
         own.claimed |= {sentence} if branches.is_a_goal(sentence, self._before()) else set()
         self.ledger.enter(sentence, self.scopes)
