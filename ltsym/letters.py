@@ -5,6 +5,7 @@ FUNCTION_LETTERS = frozenset(["f", "g", "h", "F", "ell", "phi", "varphi", "psi",
 INDEX_LETTERS = frozenset("ijkt")
 RUNNING_LETTERS = INDEX_LETTERS | {"l", "s", "ell"}  # in a recurrence, they stand for any index
 COUNTING_LETTERS = frozenset("dkmnHKMNT")  # positive integers
+WHOLE_LETTERS = COUNTING_LETTERS | {"i", "j"}  # bound with no set, as in min over k ≥ 1, they may be integers
 SIZE_LETTERS = COUNTING_LETTERS - {"k"} | {"p", "D"}  # how many there are in all
 SUBSCRIPT_LETTERS = INDEX_LETTERS | frozenset("lmnsNT")  # a_i beside a_n are entries of one sequence
 VARIABLE_LETTERS = frozenset("rstuvxyz")  # of integration

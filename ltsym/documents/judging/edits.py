@@ -227,8 +227,9 @@ class _Alphabet:
             yield term.args[0], Slip.EXPONENT
         elif term.op not in ("num", "neg") and parent != "pow":
             yield from ((new, Slip.EXPONENT) for new in (term**2, sqrt(term)))
-        if parent == "div":
-            yield from [(term.args[0], Slip.CONSTANT)] if _is_one_off(term) else []
+        if parent == "div" and _is_one_off(term):
+            yield term.args[0], Slip.CONSTANT
+        elif parent == "div":
             yield from ((new, Slip.CONSTANT) for new in self.shifted if new.args[0] is term)
         if term.op == "div":
             yield term.numerator, Slip.FACTOR if term.denominator.free else Slip.CONSTANT

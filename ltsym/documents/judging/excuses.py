@@ -64,11 +64,16 @@ def why_not_a_claim(evidence: Evidence, is_stated: bool = False) -> str:
         return "a definition, an update or an equation for one symbol"
     if chain.task.is_defining or is_only_supposed(chain):
         return f"it is not asserted ({chain.said.unasserted or 'it stands in a definition'})"
-    is_worked_out = kind(left) == DERIVATIVE and bool(right.free)
     is_rewritten = evidence.is_equality and evidence.step > 0 and bool(left.free & right.free)
-    if chain.task.arrow and not is_rewritten or evidence.is_alone and chain.said.required and not is_worked_out:
+    is_asked_for = evidence.is_alone and chain.said.required and not is_worked_out(evidence.claim.written)
+    if chain.task.arrow and not is_rewritten or is_asked_for:
         return "a condition, or an equation being solved"
     return ""
+
+
+def is_worked_out(step: Term) -> bool:
+    """A derivative that is given by a formula, and not set to a number."""
+    return kind(step.left) == DERIVATIVE and bool(step.right.free)
 
 
 def operands_of(evidence: Evidence) -> set[str]:
@@ -77,11 +82,8 @@ def operands_of(evidence: Evidence) -> set[str]:
     def operands(term: Term) -> set[Term]:
         if head(term):  # not the i of x_{i−1}, nor the d of P(dx)
             is_measure = "(" in head(term) and any(x.op == "mul" and x.args[0] is var("d") for x in arguments(term))
-            return (
-                set()
-                if "(" not in head(term) and kind(term).isascii() or is_measure
-                else set().union(*map(operands, term.args))
-            )
+            is_indexed = "(" not in head(term) and kind(term).isascii()
+            return set() if is_indexed or is_measure else set().union(*map(operands, term.args))
         parts = [part for part in term.args if part.sort[0] != "set" or not head(part)]
         return set(parts).union(*map(operands, parts))
 

@@ -147,7 +147,7 @@ def is_another_claim(task: Task) -> bool:
     if any(fact.role is Role.CONCLUSION or fact.is_cited for fact in task.facts):
         return False
     has_a_subject = _SUBJECT.match(words) and not _GOING_ON.search(words)
-    return bool(has_a_subject or _IMPROVED.search(words) or re.search(r"\bif\b.*\bthen\b", blanked(task.lead)))
+    return bool(has_a_subject or _IMPROVED.search(words) or re.search(r"\bif\b.*\bthen\b", words))
 
 
 def _is_derived(task: Task) -> bool:

@@ -17,7 +17,7 @@ from ltsym.documents.prose.sentence import Place
 from ltsym.documents.prose.wording import DISPLAYED, ISLAND, letters_in, plain_letter
 from ltsym.elaborate.conventions import UNSAID, is_capital, rebuilt
 from ltsym.kernel.context import Context
-from ltsym.letters import COUNTING_LETTERS, INDEX_LETTERS
+from ltsym.letters import INDEX_LETTERS, WHOLE_LETTERS
 from ltsym.syntax.latex_in.atoms import (
     AVERAGES,
     BOUND,
@@ -69,10 +69,6 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
     ranged = {kind(x) for fact in said.facts if is_comparison(fact) for x in ranged_by(fact)}
     is_scalar = not any(chain.arrays) and not said.dimensions and not _OF_ARRAYS.search(text)
     is_gamma = _has_gammas(step) and ("Gamma" not in said.described or "gamma function" in text)
-    spoken = _spoken_of(text for text, place, _ in passages(chain.task) if place is not Place.DISTANT)
-    near = _spoken_of([*chain.task.before[-1:], chain.task.lead, chain.task.trail])
-    balls = {plain_letter(t.variable.name.removesuffix(BOUND)) for t in subterms(step) if t.op == "filter"}
-    is_whole_space = not has_duals and not chain.arrays[0] and balls.isdisjoint(near)
     tried = [
         *_by_any_measure("integral", step, said.facts),
         *_by_any_measure("sum", step, said.facts),
@@ -83,21 +79,15 @@ def recastings(chain: Chain, written: Term) -> list[Recasting]:
         *([Recasting(_with_gamma, "Γ is the gamma function")] if is_gamma else []),
         *([Recasting(partial(_with_dot_products, _normed(step)))] if has_dot_products(chain, step) else []),
         *_by_entries(step, chain),
-        *([Recasting(with_whole_balls, "the vectors are those of ℝ^d")] if is_whole_space else []),
+        *([] if has_duals else _over_whole_balls(step, chain)),
         *_within_one_range(step, chain),
         *_over_one_set(step),
-        *_over_the_line(step, spoken),
+        *_over_the_line(step, chain),
         *_by_sample_means(step, chain),
         *_by_their_events(step, said.events),
         Recasting(lambda term: term, facts=implied(step, chain), fixed=constants(step, chain)),
     ]
     return [each for each in tried if each.facts or each.fixed or each.change(step) is not step]
-
-
-def _spoken_of(texts: Iterable[str]) -> set[str]:
-    """The letters of their inline formulas, unless those bind them, or put them in all of ℝ or ℝ^d."""
-    inline = [latex for text in texts for latex in ISLAND.findall(text) if not latex.startswith(DISPLAYED)]
-    return {name for latex in inline if not _ANYWHERE.search(latex) for name in letters_in(latex)}
 
 
 def recast(chain: Chain, changes: Sequence[Recasting]) -> Chain:
@@ -242,12 +232,27 @@ def _over_one_set(step: Term) -> Iterator[Recasting]:
         yield Recasting(lambda term: substitute(term, alike), "the sums with no range run over one set")
 
 
-def _over_the_line(step: Term, spoken: set[str]) -> Iterator[Recasting]:
+def _spoken_of(texts: Iterable[str]) -> set[str]:
+    """The letters of their inline formulas, unless those bind them, or put them in all of ℝ or ℝ^d."""
+    inline = [latex for text in texts for latex in ISLAND.findall(text) if not latex.startswith(DISPLAYED)]
+    return {name for latex in inline if not _ANYWHERE.search(latex) for name in letters_in(latex)}
+
+
+def _over_whole_balls(step: Term, chain: Chain) -> Iterator[Recasting]:
+    """Unless the words beside the step say more of the vector that runs over one."""
+    task = chain.task
+    balls = {plain_letter(t.variable.name.removesuffix(BOUND)) for t in subterms(step) if t.op == "filter"}
+    if balls and not chain.arrays[0] and balls.isdisjoint(_spoken_of([*task.before[-1:], task.lead, task.trail])):
+        yield Recasting(with_whole_balls, "the vectors are those of ℝ^d")
+
+
+def _over_the_line(step: Term, chain: Chain) -> Iterator[Recasting]:
     """An optimum with no set, whose variable is only computed with and not spoken of, as in sup_λ (λt − λ²/2)."""
     optima = [t for t in subterms(step) if t.op in ("sup", "inf") and is_unsaid(t.domain)]
     if len(optima) == 1 and not _places_of(best := optima[0]) and best.variable in best.body.free:
         name = best.variable.name.removesuffix(BOUND)
-        if name not in COUNTING_LETTERS | {"i", "j"} | spoken and name not in stems(best.body) - {best.variable.name}:
+        spoken = _spoken_of(text for text, place, _ in passages(chain.task) if place is not Place.DISTANT)
+        if name not in WHOLE_LETTERS | spoken and name not in stems(best.body) - {best.variable.name}:
             line = node(best.op, best.variable, REALS, best.body)
             yield Recasting(lambda term: substitute(term, {best: line}), f"{shown(var(name))} runs over ℝ")
 

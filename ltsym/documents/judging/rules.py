@@ -16,7 +16,7 @@ from ltsym.documents.judging.telling import for_an_edit, is_telling, is_unlikely
 from ltsym.documents.prose.islands import is_symbol
 from ltsym.documents.prose.said import Reach
 from ltsym.kernel.context import Context
-from ltsym.syntax.latex_in.atoms import AVERAGES, DERIVATIVE, kind, stems
+from ltsym.syntax.latex_in.atoms import AVERAGES, kind, stems
 from ltsym.terms.build import gap
 from ltsym.terms.tree import Term, subterms
 
@@ -88,7 +88,7 @@ def _one_edit(evidence: Evidence) -> str | None:
     if not evidence.is_equality or not evidence.mendings or not evidence.fails_always:
         return None
     is_equation = len(evidence.symbols) == 1 or not all(side.free for side in written.args)
-    is_equation &= not (kind(written.left) == DERIVATIVE and bool(written.right.free))
+    is_equation = is_equation and not excuses.is_worked_out(written)
     if evidence.is_alone and is_equation and written.size < SMALL + 4 and not evidence.is_impossible:
         return None
     telling = [edit for edit in likeliest(evidence) if is_telling(evidence, edit)]

@@ -45,10 +45,10 @@ _FEASIBLE = re.compile(r"\bfeasib\w+\b(?! or not)|\bconstraint")
 def ended_by(sentence: str, earlier: Sequence[str]) -> Sequence[str]:
     """Those of the same scope whose reach ends where this sentence begins."""
     said, earlier = blanked(sentence), earlier[-3 * NEAR :]
-    texts, start = [blanked(text) for text in earlier], len(earlier)
+    start = len(earlier)
 
     def places(pattern: re.Pattern[str], since: int = 0) -> list[int]:
-        return [k for k in range(max(since, 0), len(texts)) if pattern.match(texts[k])]
+        return [k for k in range(max(since, 0), len(earlier)) if pattern.match(blanked(earlier[k]))]
 
     if _DIRECTION.match(sentence):
         turns = [k for k, text in enumerate(earlier) if _DIRECTION.match(text)]
@@ -57,8 +57,8 @@ def ended_by(sentence: str, earlier: Sequence[str]) -> Sequence[str]:
         start = max(places(_CASE), default=start)
     elif _OTHER_CASE.match(said):
         start = max(places(_CASE) + places(_SUPPOSING, start - NEAR) + places(_IF, start - NEAR), default=start)
-    elif _IF.match(said) and (last := places(_IF)[-1:]) and all(map(_CONSEQUENCE.match, texts[last[0] + 1 :])):
-        start = last[0]
+    elif _IF.match(said) and (last := places(_IF)[-1:]):
+        start = last[0] if all(_CONSEQUENCE.match(blanked(text)) for text in earlier[last[0] + 1 :]) else start
     return earlier[start:]
 
 

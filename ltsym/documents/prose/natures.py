@@ -81,17 +81,14 @@ def note_natures(sentence: Sentence, said: Said) -> None:
     means = [t for part in sentence.islands if not part.is_displayed for claim in part.claims for t in claim.args]
     said.draws.random |= {kind(t.args[-1]) for t in means if kind(t) in _MOMENTS and t.args and is_symbol(t.args[-1])}
     if _NONLINEAR.search(sentence.words):
-        said.nonlinear |= {kind(x) for part in sentence.islands if not part.signs for x in part.subjects} | {
-            "T",
-            "calT",
-        }
+        said.nonlinear |= {kind(x) for part in sentence.islands if not part.signs for x in part.subjects}
+        said.nonlinear |= {"T", "calT"}  # its usual names
     if any(_A_COVARIANCE.search(part.latex) for part in sentence.islands):
         said.matrices.add("Sigma")
     said.draws.random |= _named_in(sentence, _CALLED_RANDOM) | _named_in(sentence, _FROM_THE_DATA)
     if re.search(r"\bvectors?\b", sentence.words):
-        said.vectors |= {name for name in named if _VECTOR_NAME.match(name)} | _named_in(
-            sentence, _CALLED_A_VECTOR
-        ) & _GREEK_VECTORS
+        said.vectors |= set(filter(_VECTOR_NAME.match, named))
+        said.vectors |= _named_in(sentence, _CALLED_A_VECTOR) & _GREEK_VECTORS
     said.generic |= {name for name in _named_in(sentence, _CONSTANT) if name[0] in "cCK"}
     for part in sentence.islands:
         names = {kind(x) for x in part.subjects}

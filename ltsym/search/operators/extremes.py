@@ -3,7 +3,7 @@
 from ltsym.algebra.roots import roots
 from ltsym.kernel import calculus
 from ltsym.kernel.context import Context
-from ltsym.letters import COUNTING_LETTERS
+from ltsym.letters import WHOLE_LETTERS
 from ltsym.search.operators.forms import new_variable
 from ltsym.search.operators.scalars import abstracted
 from ltsym.terms.build import REALS, conjuncts, gap
@@ -12,13 +12,12 @@ from ltsym.terms.scalars import has_operators
 from ltsym.terms.substitution import body_at, substitute
 from ltsym.terms.tree import Term
 
-_WHOLE = COUNTING_LETTERS | {"i", "j"}  # k ≥ 1 may range over the integers
-
 
 def turning_points(ctx: Context, extreme: Term) -> list[Term]:
     """The roots of the derivative, and then the ends of the set. They need not lie in it."""
     domain, x = extreme.domain, new_variable(extreme.variable, ctx, extreme)
-    if domain.op == "filter" and domain.domain is REALS and x.name.partition("_")[0].rstrip("'") not in _WHOLE:
+    may_be_whole = x.name.partition("_")[0].rstrip("'") in WHOLE_LETTERS
+    if domain.op == "filter" and domain.domain is REALS and not may_be_whole:
         limits = conjuncts(body_at(domain, x))
         ends = [end for c in limits if c.op in ("le", "ge") and not has_operators(c) for end in roots(gap(c), x, ctx)]
     elif domain is REALS or domain.op == "interval":
