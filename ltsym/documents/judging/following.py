@@ -144,10 +144,12 @@ def may_be_asked_for(task: Task) -> bool:
 def is_another_claim(task: Task) -> bool:
     """Whether its sentence has a condition or a subject of its own, as "The unbiased version is" has."""
     words = blanked(task.lead)
+    if re.search(r"\bif\b.*\bthen\b", words):
+        return True
     if any(fact.role is Role.CONCLUSION or fact.is_cited for fact in task.facts):
         return False
     has_a_subject = _SUBJECT.match(words) and not _GOING_ON.search(words)
-    return bool(has_a_subject or _IMPROVED.search(words) or re.search(r"\bif\b.*\bthen\b", words))
+    return bool(has_a_subject or _IMPROVED.search(words))
 
 
 def _is_derived(task: Task) -> bool:
